@@ -1,0 +1,1 @@
+"""The bot: it polls, queues, serves the review desk and submits."""

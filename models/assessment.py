@@ -1,0 +1,41 @@
+"""What scoring says about a post. Importing this loads no model."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple, Protocol
+
+from models.post import Change, Kind, Post
+
+# The least confidence at which each kind of change is proposed.
+DEFAULT_THRESHOLDS: Mapping[Kind, float] = dict.fromkeys(Kind, 0.7)
+
+
+class Phrase(NamedTuple):
+    """A stretch of the body that points to a need."""
+
+    start: int
+    end: int
+    weight: float
+
+
+class Need(NamedTuple):
+    probability: float
+    phrases: list[Phrase]
+
+
+@dataclass(frozen=True)
+class Assessment:
+    changes: list[Change]  # Guarded, free of collisions, in reading order.
+    importance: float  # From 0 to 1: how much the changes improve the post.
+    needs: dict[str, Need] = field(default_factory=dict)  # By code_format, text_format, link and image.
+    why: list[str] = field(default_factory=list)  # Short phrases that explain `importance`.
+
+
+class Proposer(Protocol):
+    """A model that proposes changes. The scorer applies the thresholds, settles collisions and runs the guard."""
+
+    def propose(self, posts: Sequence[Post]) -> list[list[Change]]: ...
+
+
+class Scorer(Protocol):
+    def score(self, posts: Sequence[Post], thresholds: Mapping[Kind, float] = ...) -> list[Assessment]: ...

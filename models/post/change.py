@@ -1,0 +1,72 @@
+"""The record that every model returns, and the one way to apply it."""
+
+from bisect import bisect_left
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Literal
+
+Field = Literal["title", "body"]
+FIELDS: tuple[Field, ...] = ("title", "body")
+
+
+class Kind(StrEnum):
+    SPELLING = "spelling"
+    GRAMMAR = "grammar"
+    PUNCTUATION = "punctuation"
+    SPACING = "spacing"
+    CAPITALS = "capitals"
+    NAME = "name"  # The official spelling of a technology's name.
+    NOISE = "noise"  # Greetings, thanks and pleas.
+    INLINE_CODE = "inline_code"
+    CODE_BLOCK = "code_block"
+    LATEXIFY = "latexify"
+    LATEX_REPAIR = "latex_repair"
+    LIST = "list"
+    IMAGE = "image"
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """Replace `text[start:end]` of the original field. Offsets count code points; an insertion has start == end."""
+
+    field: Field
+    start: int
+    end: int
+    replacement: str
+    kind: Kind
+    confidence: float
+    reason: str
+
+    def collides(self, other: "Change") -> bool:
+        """Whether both touch the same characters, or insert at the same place. Neighbours do not collide."""
+        if self.field != other.field:
+            return False
+        return (self.start < other.end and other.start < self.end) or _place(self) == _place(other)
+
+
+# Whatever is code or mathematics is not prose, so these outrank any correction inside them.
+_RANK = {Kind.CODE_BLOCK: 3, Kind.LATEX_REPAIR: 2, Kind.LATEXIFY: 2, Kind.INLINE_CODE: 1}
+
+
+def _place(change: Change) -> tuple[bool, int, int]:
+    return change.field != "title", change.start, change.end
+
+
+def settle(changes: Iterable[Change]) -> list[Change]:
+    """The changes in reading order, less those that collide with a stronger one."""
+    kept: list[Change] = []
+    for change in sorted(changes, key=lambda c: (-_RANK.get(c.kind, 0), -c.confidence)):
+        at = bisect_left(kept, _place(change), key=_place)
+        if not any(change.collides(other) for other in kept[max(at - 1, 0) : at + 1]):
+            kept.insert(at, change)
+    return kept
+
+
+def apply_changes(text: str, field: Field, changes: Iterable[Change]) -> str:
+    """The field's text with its changes made. All outside their spans stays as it is, line ends included."""
+    pieces, cursor = [], 0
+    for change in settle(c for c in changes if c.field == field):
+        pieces += [text[cursor : change.start], change.replacement]
+        cursor = change.end
+    return "".join([*pieces, text[cursor:]])

@@ -1,0 +1,60 @@
+"""What parsing a title or body yields: the lines of prose, and the spans that are not prose."""
+
+from bisect import bisect_left, bisect_right
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+
+class Zone(StrEnum):
+    CODE_BLOCK = "code_block"  # Fenced, indented or in <pre>.
+    INLINE_CODE = "inline_code"  # In backticks, <code> or <kbd>.
+    SNIPPET = "snippet"
+    MATH = "math"  # With its delimiters.
+    URL = "url"  # A bare or bracketed URL, or an email address.
+    LINK = "link"  # A link's brackets and target, or the whole link if its words are also its id.
+    IMAGE = "image"
+    DEFINITION = "definition"  # [1]: https://...
+    HTML = "html"
+    TABLE = "table"
+    BLOCK_QUOTE = "block_quote"  # Spoilers too.
+    QUOTATION = "quotation"  # Words between quotation marks, with the marks.
+    FILE_NAME = "file_name"  # Paths too.
+    MARKUP = "markup"  # Emphasis marks, escapes and entities.
+
+
+class Span(NamedTuple):
+    """`text[start:end]`, in code points: the end is excluded."""
+
+    start: int
+    end: int
+    zone: Zone
+
+
+class Line(NamedTuple):
+    """One line of a paragraph, heading or list item, without its marker, indentation, trailing space or line end."""
+
+    start: int
+    end: int
+    block: int  # Lines of one paragraph share this number.
+    role: str  # "paragraph", "heading", "item" or "title".
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    text: str
+    protected: list[Span]  # In order, and never overlapping.
+    lines: list[Line]  # In order. Protected spans may lie inside them, or run from one into the next.
+
+    def spans_in(self, start: int, end: int) -> list[Span]:
+        """The protected spans that share a character with the range or, for an empty one, surround it."""
+        first = bisect_right(self.protected, start, key=lambda span: span.end)
+        return self.protected[first : bisect_left(self.protected, end, key=lambda span: span.start)]
+
+    def spans_of(self, *zones: Zone) -> list[Span]:
+        return [span for span in self.protected if span.zone in zones]
+
+    @property
+    def newline(self) -> str:
+        """The line end that inserted lines should use."""
+        return "\r\n" if "\r\n" in self.text else "\n"

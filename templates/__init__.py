@@ -1,0 +1,1 @@
+"""Pages and reports, with their CSS and JavaScript."""

@@ -1,0 +1,1 @@
+"""Dump reading, pair mining, synthetic errors, training and evaluation."""
