@@ -19,8 +19,13 @@ class Zone(StrEnum):
     TABLE = "table"
     BLOCK_QUOTE = "block_quote"  # Spoilers too.
     QUOTATION = "quotation"  # Words between quotation marks, with the marks.
+    MESSAGE = "message"  # What follows "TypeError:" and the like, to the end of its sentence.
     FILE_NAME = "file_name"  # Paths too.
     MARKUP = "markup"  # Emphasis marks, escapes and entities.
+
+
+# Markdown knows nothing of these: they are recognised by their look.
+TEXT_ZONES = frozenset({Zone.QUOTATION, Zone.MESSAGE, Zone.FILE_NAME})
 
 
 class Span(NamedTuple):
@@ -43,7 +48,7 @@ class Line(NamedTuple):
 @dataclass(frozen=True, slots=True)
 class Layout:
     text: str
-    protected: list[Span]  # In order, and never overlapping.
+    protected: list[Span]  # In order. None overlap: a quotation or table is cut in pieces round its formulas.
     lines: list[Line]  # In order. Protected spans may lie inside them, or run from one into the next.
 
     def spans_in(self, start: int, end: int) -> list[Span]:

@@ -1,0 +1,33 @@
+"""The edit summary: what the changes did, and nothing else."""
+
+from collections.abc import Iterable
+
+from models.post.change import Change, Kind
+
+_FIXED = {
+    Kind.SPELLING: "spelling",
+    Kind.GRAMMAR: "grammar",
+    Kind.PUNCTUATION: "punctuation",
+    Kind.SPACING: "spacing",
+    Kind.CAPITALS: "capitalization",
+    Kind.NAME: "names",
+}
+_DONE = {
+    Kind.CODE_BLOCK: "formatted code",
+    Kind.INLINE_CODE: "formatted code",
+    Kind.LATEXIFY: "typeset math with MathJax",
+    Kind.LATEX_REPAIR: "repaired MathJax",
+    Kind.LIST: "formatted a list",
+    Kind.IMAGE: "showed a linked image inline",
+    Kind.NOISE: "removed greetings or sign-offs",
+}
+
+
+def summarise(changes: Iterable[Change]) -> str:
+    """Such as "Fixed spelling and grammar; formatted code". It is empty where there are no changes."""
+    kinds = {change.kind for change in changes}
+    parts = list(dict.fromkeys(phrase for kind, phrase in _DONE.items() if kind in kinds))
+    if fixed := [noun for kind, noun in _FIXED.items() if kind in kinds]:
+        parts.insert(0, "fixed " + " and ".join(filter(None, [", ".join(fixed[:-1]), fixed[-1]])))
+    summary = "; ".join(parts)
+    return summary[:1].upper() + summary[1:]

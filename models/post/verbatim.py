@@ -1,0 +1,63 @@
+"""Finds, by its look, text in prose that must stay as typed: addresses, file names, quotations and messages."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from models.post.layout import Span, Zone
+from models.post.wordlists import read_words
+
+_WORDS = Path(__file__).with_name("words")
+
+# Every pattern starts at the edge of a word and is bounded, so that one endless line costs no more than many short ones.
+_ADDRESS = re.compile(
+    r"""(?<![\w+.-])(?: (?:[a-z][a-z0-9+.-]{1,20}://|www\.|localhost[:/](?=\w)) [^\s<>"`\0]+
+                      | [\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+
+                      | (?:[\w-]{1,63}\.){1,6}(?:com|org|edu|gov|co\.uk)\b(?:[/:]\w[^\s<>"`\0]*)? )""",
+    re.X | re.I,
+)
+_PATH = re.compile(
+    r"""(?<![\w/\\.~%$:<*)\]}-])(?: [A-Za-z]:[\\/] (?:[\w.$()-]+(?:\ [\w().-]+){0,2}[\\/]+)* [\w.$*-]*
+                             | (?:~|\.\.?|%\w+%|\$\w+)?/(?=[.\w]*[A-Za-z]{2}) [\w.@$-]+ (?:/[\w.@$*-]*)*
+                             | \\{0,2}[\w.$-]{2,}(?:\\{1,2}[A-Za-z][\w.$-]+){2,} )""",
+    re.X,
+)
+_DOTTED = re.compile(r"(?<![\w/\\.@-])[\w/\\@.-]*\.([A-Za-z0-9]{1,10})(?![\w(])")
+_QUOTATION = re.compile(
+    r"""(?<![\d])"[^"]{1,1000}" | “[^“”]{1,1000}[”"] | «[^«»]{1,1000}» | „[^„“”]{1,1000}[“”]
+      | (?<![\w'’`\0)\]])['‘](?=[^\s'’]) (?:[^'’‘]|(?<=\w)['’](?=\w)){1,300}? (?<=\S)['’](?!\w)""",
+    re.X,
+)
+_MESSAGE = re.compile(
+    r"""(?: (?<![\w.])[\w.]{0,80}[a-zA-Z](?:Error|Exception|Warning) | \b(?:ERROR|WARNING|FATAL|ORA-\d+)
+          | \b(?:[Ee]rror|[Ee]xception|[Ww]arning|[Ff]atal)(?:\ message)?(?:\ [A-Z]{0,3}\d+)? )
+        \ ?:\ + (\w.*?) (?=[.?!](?:\s|$)|\s*$)""",
+    re.X | re.M,
+)
+
+
+def _without_closing_marks(address: str) -> str:
+    address = address.rstrip(".,;:!?'*]")
+    surplus = min(address.count(")") - address.count("("), len(address) - len(address.rstrip(")")))
+    return address[: len(address) - surplus].rstrip(".,;:!?") if surplus > 0 else address
+
+
+def find_verbatim(text: str, offset: int) -> Iterator[Span]:
+    """The spans in one paragraph that starts at `offset`, weakest first: a later one may cover part of an earlier."""
+    if ":" in text:
+        for match in _MESSAGE.finditer(text):
+            yield Span(offset + match.start(1), offset + match.end(1), Zone.MESSAGE)
+
+    extensions, products = read_words(_WORDS / "extensions.txt"), read_words(_WORDS / "products.txt")
+    for match in _DOTTED.finditer(text):
+        abbreviation = re.fullmatch(r"(?:\w\.)+\w", match[0]) and text[match.end() : match.end() + 1] == "."
+        if match[1] in extensions and match[0].lower() not in products and not abbreviation:
+            yield Span(offset + match.start(), offset + match.end(), Zone.FILE_NAME)
+    if "/" in text or "\\" in text:
+        for match in _PATH.finditer(text):
+            yield Span(offset + match.start(), offset + match.start() + len(match[0].rstrip(".")), Zone.FILE_NAME)
+
+    for match in _QUOTATION.finditer(text):
+        yield Span(offset + match.start(), offset + match.end(), Zone.QUOTATION)
+    for match in _ADDRESS.finditer(text):
+        yield Span(offset + match.start(), offset + match.start() + len(_without_closing_marks(match[0])), Zone.URL)
