@@ -1,0 +1,161 @@
+"""What a reviewer can see and do. The desk and the terminal both go through this, and it never uses the network."""
+
+from collections.abc import Collection
+from typing import Any, NamedTuple
+
+from bot.config import Config
+from bot.edits import Draft, broken_rules, compose, model_post
+from bot.errors import CopydeskError
+from bot.store import LOCAL_EDITOR, Event, IllegalMove, Proposal, State, Store
+from bot.store.accounts import get_account, slots_used
+from bot.store.proposals import edit_columns, find_proposals, get_proposal, keep_changes, move
+from models.post import Post
+
+
+class RulesBroken(CopydeskError):
+    def __init__(self, problems: list[str]) -> None:
+        super().__init__(" ".join(problems))
+        self.problems = problems
+
+
+class Slots(NamedTuple):
+    site: str
+    used: int  # Pending on the site, suggestions made by hand included.
+    limit: int
+    waiting: int  # Approved, and not yet sent.
+    notice: str  # Why nothing is being sent, if so.
+
+
+class Review:
+    """One editor's view of the store. It is cheap to make, and safe to share between threads."""
+
+    def __init__(self, config: Config, store: Store, editor: str = LOCAL_EDITOR) -> None:
+        self.config = config
+        self.store = store
+        self.editor = editor
+
+    def queue(self, site: str | None = None, limit: int = -1, offset: int = 0) -> list[Proposal]:
+        """The queued proposals, best first."""
+        where = "state = 'queued' and (?1 is null or site = ?1)"
+        return find_proposals(self.store, where, site, order="importance desc, id", limit=limit, offset=offset)
+
+    def history(self, *states: State, limit: int = 50) -> list[Proposal]:
+        """What this editor has reviewed, latest move first: in the given states, or in any but `queued`."""
+        states = states or tuple(set(State) - {State.QUEUED})
+        where = f"editor = ? and state in ({', '.join('?' * len(states))})"
+        return find_proposals(self.store, where, self.editor, *states, order="moved_at desc, id desc", limit=limit)
+
+    def count(self, state: State = State.QUEUED) -> int:
+        return self.store.value("select count(*) from proposals where state = ?", state)
+
+    def queued_by_site(self) -> dict[str, int]:
+        return dict(
+            self.store.conn.execute("select site, count(*) from proposals where state = 'queued' group by site")
+        )
+
+    def last_poll(self) -> float | None:
+        return self.store.recall("last poll")
+
+    def post_counts(self) -> dict[str, int]:
+        """How many posts have been polled, by `PostStatus`."""
+        return dict(self.store.conn.execute("select status, count(*) from posts group by status"))
+
+    def get(self, proposal_id: int) -> Proposal:
+        return get_proposal(self.store, proposal_id)
+
+    def original(self, proposal: Proposal) -> Post:
+        """The text that the changes' offsets refer to, with its site's facts."""
+        return model_post(self.config, self.store, proposal.post)
+
+    def events(self, proposal_id: int) -> list[Event]:
+        return self._events("proposal_id = ? order by id", proposal_id)
+
+    def alerts(self) -> list[Event]:
+        """This editor's edits that may have gone over someone else's, oldest first, until acknowledged."""
+        where = """kind = 'alert' and proposal_id not in (select proposal_id from events where kind = 'acknowledged')
+            and (select editor from proposals where id = proposal_id) = ? order by id"""
+        return self._events(where, self.editor)
+
+    def acknowledge(self, proposal_id: int) -> None:
+        """Take the proposal's alert off the list."""
+        self.store.log("acknowledged", "", self.editor, proposal_id=self._mine(proposal_id).id)
+
+    def faults(self, minutes: float = 30) -> list[Event]:
+        """What went wrong lately in polling, scoring or sending, newest first."""
+        return self._events(
+            "kind = 'fault' and at > ? order by at desc limit 20", self.store.clock.now() - minutes * 60
+        )
+
+    def slots(self) -> list[Slots]:
+        """The meter for each configured site, as of the last read of the site's list."""
+        meters = []
+        for site in self.config.sites:
+            account = get_account(self.store, self.editor, site)
+            sql = "select count(*) from proposals where state = 'approved' and site = ? and +editor = ?"
+            waiting = self.store.value(sql, site, self.editor)
+            used = slots_used(self.store, account)
+            meters.append(Slots(site, used, self.config.submit.max_pending, waiting, account.notice))
+        return meters
+
+    def draft(
+        self,
+        proposal: Proposal,
+        keep: Collection[int] | None = None,
+        title: str | None = None,
+        body: str | None = None,
+        summary: str | None = None,
+    ) -> Draft:
+        """What approving with these choices would send. It only reads.
+
+        `keep` holds positions in `proposal.changes`. A title or body takes the place of what the changes give, and a
+        summary that of the generated one. With no choice of changes or text, the proposal's edit stays as it stands.
+        """
+        post = self.original(proposal)
+        if keep is None and title is None and body is None:
+            edit = proposal.edit if summary is None else proposal.edit._replace(summary=" ".join(summary.split()))
+            return Draft(edit, proposal.kept, broken_rules(self.config.rules, post, edit))
+
+        keep = proposal.kept if keep is None else frozenset(keep)
+        if not keep <= set(range(len(proposal.changes))):
+            raise RulesBroken([f"Proposal {proposal.id} has no such change: it has {len(proposal.changes)}."])
+        return compose(self.config, post, proposal.changes, keep, title, body, summary)
+
+    def approve(self, proposal_id: int, **choices: Any) -> Proposal:
+        """Clear the edit for sending under this editor's name. The choices are those of `draft`."""
+        return self._decide(proposal_id, State.APPROVED, choices)
+
+    def done_by_hand(self, proposal_id: int, **choices: Any) -> Proposal:
+        """Record that the editor made the edit on the site's own page, so that it is never sent."""
+        return self._decide(proposal_id, State.BY_HAND, choices)
+
+    def dismiss(self, proposal_id: int, reason: str = "") -> Proposal:
+        return move(self.store, self._mine(proposal_id), State.DISMISSED, self.editor, reason, **self._signature())
+
+    def undo(self, proposal_id: int) -> Proposal:
+        """Return an unsent or refused proposal to the queue, with the reviewer's text and choices."""
+        return move(self.store, self._mine(proposal_id), State.QUEUED, self.editor, editor=None, reviewed_at=None)
+
+    def _decide(self, proposal_id: int, to: State, choices: dict[str, Any]) -> Proposal:
+        proposal = self._mine(proposal_id)
+        if proposal.state is State.SENDING:  # Only the site's list can tell whether it is safe to send again.
+            raise IllegalMove(f"Proposal {proposal.id} is being sent.")
+        draft = self.draft(proposal, **choices)
+        if to is State.APPROVED and draft.problems:
+            raise RulesBroken(draft.problems)
+
+        with self.store.transaction():
+            move(self.store, proposal, to, self.editor, attempts=0, **edit_columns(draft.edit), **self._signature())
+            keep_changes(self.store, proposal, draft.kept)
+            return self.get(proposal_id)
+
+    def _mine(self, proposal_id: int) -> Proposal:
+        proposal = self.get(proposal_id)
+        if proposal.editor not in (None, self.editor):
+            raise IllegalMove(f"Proposal {proposal.id} was reviewed by {proposal.editor}.")
+        return proposal
+
+    def _signature(self) -> dict[str, Any]:
+        return {"editor": self.editor, "reviewed_at": self.store.clock.now()}
+
+    def _events(self, where: str, *values: Any) -> list[Event]:
+        return [Event(**row) for row in self.store.rows(f"select * from events where {where}", *values)]

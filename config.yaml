@@ -1,0 +1,65 @@
+# Copydesk's settings, each at its default. Keep only the lines you change: docs/configuration.md has examples.
+# Secrets never go here. They come from COPYDESK_ACCESS_TOKEN and COPYDESK_API_KEY.
+
+sites: [stackoverflow]  # API names (math, superuser, mathoverflow.net) or host names.
+database: null  # The SQLite file, relative to this one. null is copydesk.db in your user data folder.
+
+api:
+  base_url: https://api.stackexchange.com  # /2.3 is appended. Plain http is for loopback only.
+  timeout_seconds: 30  # How long to wait for a reply.
+
+poll:
+  answers: true  # Whether to poll answers as well as questions.
+  interval_seconds: 60  # The shortest gap between polls. It grows so that the day's quota lasts.
+  grace_seconds: 300  # A post is left to its author until it is this old.
+  overlap_seconds: 360  # How far each poll reaches back before the cursor, for posts that the API lists late.
+  lookback_seconds: 3600  # How far back the first poll of a site looks.
+  quota_reserve: 0.2  # The share of the day's quota that polling leaves for sending.
+
+scoring:
+  corrector: tagger  # The model that corrects sentences: tagger or recurrent.
+  device: auto  # auto, cpu, cuda, cuda:N or mps.
+  weights: null  # A folder of your own trained models, which take the place of the shipped ones.
+  least_importance: 0.2  # An edit rated below this, from 0 to 1, is too minor to queue.
+  thresholds:  # The least confidence, from 0 to 1, at which each kind of change is proposed.
+    spelling: 0.7  # Misspelt words.
+    grammar: 0.7  # Agreement, articles, word forms.
+    punctuation: 0.7  # Commas, apostrophes, full stops.
+    spacing: 0.7  # Missing or stray spaces.
+    capitals: 0.7  # Sentence starts, "I", proper nouns.
+    name: 0.7  # The official spelling of a technology's name.
+    noise: 0.7  # Greetings, thanks and pleas.
+    inline_code: 0.7  # Backticks round code in a sentence.
+    code_block: 0.7  # Bare lines of code made a block.
+    latexify: 0.7  # Plain-text formulas made MathJax.
+    latex_repair: 0.7  # Faulty MathJax.
+    list: 0.7  # Lists that Markdown runs together.
+    image: 0.7  # Linked pictures shown inline.
+
+submit:
+  max_pending: 5  # Suggestions pending per account and site, those made by hand included. Beta sites allow 20.
+  direct: false  # Where you have the edit privilege, apply approved edits directly, one a minute at most.
+  interval_seconds: 60  # The gap between rounds of sending.
+  outcome_interval_seconds: 300  # How often to ask what became of pending edits when nothing waits for a slot.
+  undo_seconds: 15  # How long `run` holds an approved edit, so that you can undo it.
+  queue_full_seconds: 600  # How long to wait when the site's review queue is full.
+  disclosure: (tool-assisted, reviewed by me)  # The end of every generated edit summary.
+
+rules:  # The sites' limits, in characters. The API doesn't give them, and the site has the last word.
+  least_change: 6  # Changed in the body, spaces aside, unless the title changes too.
+  min_title: 15  # The shortest title.
+  max_title: 150  # The longest title.
+  min_body: 30  # The shortest body. The longest is a site fact.
+  min_summary: 10  # The shortest edit summary.
+  max_summary: 300  # The longest edit summary.
+
+site_facts: {}  # Corrections to what Copydesk knows of a site. Give only the keys to change, like this:
+#  electronics:
+#    math_delimiter: \$  # What surrounds an inline formula: $ or \$, or null where there is no MathJax.
+#    english: true  # false leaves the site's posts alone.
+#    programming: false  # Whether a word that looks like an identifier is likely to be one.
+#    max_body: 30000  # The longest body.
+
+desk:
+  host: 127.0.0.1  # A loopback address, since the desk has no sign-in.
+  port: 8484  # 0 picks a free one.
