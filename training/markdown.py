@@ -1,0 +1,51 @@
+"""Posts as Markdown, whether a dump holds their source or only the site's HTML."""
+
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from markdownify import MarkdownConverter
+
+from models.post import Post
+from training.dump import Dump
+
+
+class _Converter(MarkdownConverter):
+    """Writes what an author would have typed: nothing is escaped, so formulas and names keep their characters."""
+
+    def convert_pre(self, el: Any, text: str, parent_tags: set[str]) -> str:
+        code = el.get_text().strip("\r\n").replace("\r\n", "\n")
+        fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
+        return f"\n\n{fence}\n{code}\n{fence}\n\n" if code.strip() else ""
+
+    def convert_a(self, el: Any, text: str, parent_tags: set[str]) -> str:
+        return text if text == el.get("href") else super().convert_a(el, text, parent_tags)  # type: ignore[misc]
+
+    def convert_kbd(self, el: Any, text: str, parent_tags: set[str]) -> str:
+        return f"<{el.name}>{text}</{el.name}>"
+
+    convert_sub = convert_sup = convert_kbd
+
+
+def html_to_markdown(html: str) -> str:
+    """A post's HTML as Markdown, with inline code in backticks, blocks fenced and lines ending in a line feed."""
+    converter = _Converter(
+        bs4_options="lxml", bullets="-", heading_style="atx", escape_asterisks=False, escape_underscores=False
+    )
+    return converter.convert(f"<body>{html}</body>").strip("\n")
+
+
+class LatestPost(NamedTuple):
+    id: int
+    post: Post
+
+
+def latest_posts(dump: Dump) -> Iterator[LatestPost]:
+    """Each post as it last stood: the author's own Markdown if the dump has histories, or else converted HTML."""
+    if dump.has_histories:
+        for history in dump.histories():
+            last = history.versions[-1]
+            yield LatestPost(history.post_id, Post(dump.site, last.body, last.title, last.tags))
+    else:
+        for post in dump.posts():
+            yield LatestPost(post.id, Post(dump.site, html_to_markdown(post.html), post.title, post.tags))
