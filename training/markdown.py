@@ -35,17 +35,26 @@ def html_to_markdown(html: str) -> str:
     return converter.convert(f"<body>{html}</body>").strip("\n")
 
 
-class LatestPost(NamedTuple):
+class MarkdownPost(NamedTuple):
     id: int
-    post: Post
+    post: Post  # An answer has no title.
 
 
-def latest_posts(dump: Dump) -> Iterator[LatestPost]:
+def latest_posts(dump: Dump) -> Iterator[MarkdownPost]:
     """Each post as it last stood: the author's own Markdown if the dump has histories, or else converted HTML."""
+    return _posts(dump, version=-1)
+
+
+def first_posts(dump: Dump) -> Iterator[MarkdownPost]:
+    """Each post as its author first wrote it or, if the dump has no histories, as it last stood."""
+    return _posts(dump, version=0)
+
+
+def _posts(dump: Dump, version: int) -> Iterator[MarkdownPost]:
     if dump.has_histories:
         for history in dump.histories():
-            last = history.versions[-1]
-            yield LatestPost(history.post_id, Post(dump.site, last.body, last.title, last.tags))
+            chosen = history.versions[version]
+            yield MarkdownPost(history.post_id, Post(dump.site, chosen.body, chosen.title, chosen.tags))
     else:
         for post in dump.posts():
-            yield LatestPost(post.id, Post(dump.site, html_to_markdown(post.html), post.title, post.tags))
+            yield MarkdownPost(post.id, Post(dump.site, html_to_markdown(post.html), post.title, post.tags))

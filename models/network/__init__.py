@@ -1,0 +1,1 @@
+"""What the networks share: devices, weight files and beam search."""

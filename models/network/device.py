@@ -1,0 +1,45 @@
+"""Where a network runs, and at which precision."""
+
+from collections.abc import Callable
+from typing import Any
+
+import torch
+
+
+def choose_device(name: str = "auto") -> torch.device:
+    """`auto` is CUDA where present and otherwise the CPU. Raises ValueError for a device that this machine lacks."""
+    name = name.strip().lower()
+    if name == "auto":
+        name = "cuda" if torch.cuda.is_available() else "cpu"
+    gpus = [f"cuda:{index}" for index in range(torch.cuda.device_count())]
+    present = ["cpu", *(["cuda", *gpus] if gpus else []), *(["mps"] if torch.backends.mps.is_available() else [])]
+    if name not in present:
+        raise ValueError(f"There is no device {name!r} here. Choose from auto, {', '.join(present)}.")
+    return torch.device(name)
+
+
+def has_fast_bf16(device: torch.device) -> bool:
+    """Whether the hardware computes in bfloat16 itself. Emulating it is several times slower than float32."""
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+
+
+def autocast(device: torch.device, enabled: bool = True) -> torch.autocast:
+    """A context that computes in bfloat16 where that is fast, and does nothing elsewhere."""
+    return torch.autocast(device.type, torch.bfloat16, enabled=enabled and has_fast_bf16(device))
+
+
+def map_tensors(nest: Any, change: Callable[[torch.Tensor], torch.Tensor]) -> Any:
+    """Change every tensor in nested tuples, named tuples, lists and dicts. Anything else passes through."""
+    if isinstance(nest, torch.Tensor):
+        return change(nest)
+    if isinstance(nest, dict):
+        return {key: map_tensors(part, change) for key, part in nest.items()}
+    if isinstance(nest, tuple | list):
+        return getattr(nest, "_make", type(nest))(map_tensors(part, change) for part in nest)
+    return nest
+
+
+def to_device(nest: Any, device: torch.device) -> Any:
+    return map_tensors(nest, lambda tensor: tensor.to(device))

@@ -1,0 +1,41 @@
+"""What `copydesk train` and `copydesk evaluate` hand to a model's recipe.
+
+A recipe is the module `training/MODEL/recipe.py`, with:
+
+    Settings                 a frozen dataclass whose fields all have defaults, changed by `--set key=value`
+    train(job, settings)     writes weights and their card into `job.folder`
+    evaluate(job, settings)  returns figures, as a dict fit for JSON, for the weights in `job.folder`
+"""
+
+import sys
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from training.dump import Dump
+
+
+@dataclass(frozen=True)
+class Job:
+    dumps: list[Dump]
+    folder: Path
+    seed: int = 0
+    steps: int | None = None  # None leaves the number to the recipe.
+    device: str = "auto"
+    command: str = ""  # How to repeat the run, with no folder names.
+    checkpoints: list[Path] = field(default_factory=list)  # Written by the loop, and deleted once the recipe is done.
+
+    def card(self, **facts: Any) -> dict[str, Any]:
+        """A model card: the data, command and seed, then the recipe's own facts, such as `config` and `figures`."""
+        return {
+            "data": [dump.name for dump in self.dumps],
+            "credit": "Trained on Stack Exchange posts, by their authors, under CC BY-SA.",
+            "command": self.command,
+            "seed": self.seed,
+            **facts,
+        }
+
+
+def say(message: str) -> None:
+    """Report progress on stderr, a whole line at a time, so that it reads as well in a log file."""
+    print(message, file=sys.stderr, flush=True)
