@@ -27,14 +27,14 @@ def is_loopback(host: str) -> bool:
         return host.lower() == "localhost"
 
 
-def _api_name(site: str) -> str:
+def api_name(site: str) -> str:
     name = site_named(site).name
     if not name.replace(".", "").replace("-", "").isalnum():
         raise ValueError(f"{site!r} is not a site's name; write it like stackoverflow or math")
     return name
 
 
-SiteName = Annotated[str, AfterValidator(_api_name)]
+SiteName = Annotated[str, AfterValidator(api_name)]
 Share = Annotated[float, Field(ge=0, le=1, strict=True)]
 Seconds = Annotated[float, Field(ge=0, le=366 * 86_400, strict=True)]
 Count = Annotated[int, Field(ge=0, strict=True)]

@@ -42,7 +42,9 @@ def compose(
         _survivors(changes, keep, "title", applied.title, title) + _survivors(changes, keep, "body", applied.body, body)
     )
     if summary is None:
-        summary = _summary(config, [changes[at] for at in sorted(kept)], (title, body) != (applied.title, applied.body))
+        summary = summary_of(
+            config, [changes[at] for at in sorted(kept)], (title, body) != (applied.title, applied.body)
+        )
     edit = Edit(title, body, " ".join(summary.split()))
     return Draft(edit, kept, broken_rules(config.rules, post, edit))
 
@@ -100,7 +102,7 @@ def _survivors(changes: Sequence[Change], keep: Collection[int], field: Field, a
     return survivors
 
 
-def _summary(config: Config, changes: list[Change], typed: bool) -> str:
+def summary_of(config: Config, changes: list[Change], typed: bool) -> str:
     parts = [summarise(changes)] if changes else []
     if typed:
         parts.append("made other edits by hand" if parts else "Edited by hand")

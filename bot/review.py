@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from bot.config import Config
 from bot.edits import Draft, broken_rules, compose, model_post
 from bot.errors import CopydeskError
-from bot.store import LOCAL_EDITOR, Event, IllegalMove, Proposal, State, Store
+from bot.store import LOCAL_EDITOR, Edit, Event, IllegalMove, Proposal, State, Store
 from bot.store.accounts import get_account, slots_used
 from bot.store.proposals import edit_columns, find_proposals, get_proposal, keep_changes, move
 from models.post import Post
@@ -104,20 +104,22 @@ class Review:
         title: str | None = None,
         body: str | None = None,
         summary: str | None = None,
+        exact: Edit | None = None,
     ) -> Draft:
         """What approving with these choices would send. It only reads.
 
         `keep` holds positions in `proposal.changes`. A title or body takes the place of what the changes give, and a
         summary that of the generated one. With no choice of changes or text, the proposal's edit stays as it stands.
+        `exact` is a finished edit, taken as it is, that holds the changes in `keep`.
         """
         post = self.original(proposal)
-        if keep is None and title is None and body is None:
-            edit = proposal.edit if summary is None else proposal.edit._replace(summary=" ".join(summary.split()))
-            return Draft(edit, proposal.kept, broken_rules(self.config.rules, post, edit))
-
+        if (keep, title, body, exact) == (None, None, None, None):
+            exact = proposal.edit if summary is None else proposal.edit._replace(summary=" ".join(summary.split()))
         keep = proposal.kept if keep is None else frozenset(keep)
         if not keep <= set(range(len(proposal.changes))):
             raise RulesBroken([f"Proposal {proposal.id} has no such change: it has {len(proposal.changes)}."])
+        if exact:
+            return Draft(exact, keep, broken_rules(self.config.rules, post, exact))
         return compose(self.config, post, proposal.changes, keep, title, body, summary)
 
     def approve(self, proposal_id: int, **choices: Any) -> Proposal:

@@ -1,0 +1,42 @@
+"""The `copydesk` command. Each command imports what it needs when it runs, so that the quick ones start quickly."""
+
+import sqlite3
+import sys
+
+import typer
+
+from bot.cli import check, reviewing, training
+from bot.cli.plain import inert
+from bot.errors import CopydeskError
+
+
+def build_app() -> typer.Typer:
+    app = typer.Typer(
+        help="Drafts careful edits of new Stack Exchange posts, for you to review and submit.",
+        no_args_is_help=True,
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,  # Its tracebacks can show local variables, and so the token.
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
+    )
+    for command in (
+        reviewing.queue,
+        reviewing.show,
+        reviewing.approve,
+        reviewing.dismiss,
+        reviewing.undo,
+        check.check,
+        training.train,
+        training.evaluate,
+    ):
+        app.command()(command)
+    return app
+
+
+def main() -> None:
+    try:
+        build_app()(prog_name="copydesk")
+    except (CopydeskError, OSError) as error:
+        sys.exit(inert(str(error)))
+    except sqlite3.DatabaseError as error:
+        sys.exit(f"The database failed: {error}")

@@ -1,0 +1,112 @@
+"""`copydesk check`: the models on a draft, with no network or database."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from bot.cli.options import ConfigFile
+from bot.errors import CopydeskError
+
+if TYPE_CHECKING:
+    from bot.config import Config
+    from models.assessment import Assessment
+    from models.post import Post
+
+_NEEDS = ("code_format", "text_format", "link", "image")
+
+
+def check(
+    file: Annotated[Path | None, typer.Argument(help="The draft's Markdown. By default, standard input.")] = None,
+    site: Annotated[str | None, typer.Option(help="The site it is for. By default, the config's first.")] = None,
+    title: Annotated[str, typer.Option(help="A question's title.")] = "",
+    tag: Annotated[list[str] | None, typer.Option(help="A question's tag. May be repeated.")] = None,
+    fixed: Annotated[bool, typer.Option("--fixed", help="Print only the corrected body.")] = False,
+    jsonl: Annotated[bool, typer.Option("--jsonl", help="Read {site, body, title?, tags?} per line.")] = False,
+    config: ConfigFile = None,
+) -> None:
+    """Check a draft, offline, and show the changes with their reasons.
+
+    Example: copydesk check draft.md --site math
+    """
+    from bot.cli.drafts import post_from_json, read_text
+    from bot.config import load_config
+
+    settings = load_config(config)
+    if jsonl:
+        if title or tag or fixed:
+            raise typer.BadParameter("--title, --tag and --fixed are for one draft, not for --jsonl.")
+        return _check_lines(settings, file, site)
+
+    if file is None and sys.stdin.isatty():
+        typer.echo("Paste the draft, then press Ctrl-D.", err=True)
+    try:
+        line = {"site": site or settings.sites[0], "body": read_text(file), "title": title, "tags": tag}
+        post = post_from_json(settings, line)
+    except ValueError as error:
+        raise CopydeskError(f"Cannot check this draft: {error}.") from error
+    return _check_draft(settings, post, fixed)
+
+
+def _check_draft(config: "Config", post: "Post", fixed: bool) -> None:
+    from bot.cli import terminal
+    from bot.cli.plain import inert
+    from bot.scoring import LocalScorer, score_each
+    from models.post.summary import summarise
+
+    [result] = score_each(LocalScorer(config.scoring), [post], config.scoring.thresholds)
+    if isinstance(result, Exception):
+        raise CopydeskError(f"The models failed on this draft: {result!r}")
+
+    if fixed:
+        body = post.edited(result.changes).body
+        sys.stdout.buffer.write((inert(body) if sys.stdout.isatty() else body).encode())
+        return
+    if result.changes:
+        terminal.show_changes(post, result.changes)
+        terminal.list_changes(post, result.changes)
+        terminal.say(f"\nSummary: {summarise(result.changes)}")
+    else:
+        terminal.say("No changes to suggest.")
+    terminal.list_hints(post, result.needs, result.changes)
+
+
+def _check_lines(config: "Config", file: Path | None, site: str | None) -> None:
+    from bot.cli.drafts import post_from_json
+    from bot.cli.jsonl import answer_lines
+    from bot.scoring import LocalScorer, score_each
+
+    scorer = LocalScorer(config.scoring)
+
+    def parse(line: dict[str, Any]) -> "Post":
+        return post_from_json(config, {"site": site} | line)
+
+    def answer(posts: list["Post"]) -> list[dict[str, Any] | Exception]:
+        results = zip(posts, score_each(scorer, posts, config.scoring.thresholds), strict=True)
+        return [result if isinstance(result, Exception) else _as_json(post, result) for post, result in results]
+
+    if file is None or str(file) == "-":
+        return answer_lines(parse, answer)
+    with file.open("rb") as stream:
+        return answer_lines(parse, answer, stream)
+
+
+def _as_json(post: "Post", assessment: "Assessment") -> dict[str, Any]:
+    from dataclasses import asdict
+
+    from models.post.summary import summarise
+
+    edited = post.edited(assessment.changes)
+    needs = {
+        name: {"probability": need.probability, "phrases": [phrase._asdict() for phrase in need.phrases]}
+        for name, need in assessment.needs.items()
+    }
+    return {
+        "title": edited.title,
+        "body": edited.body,
+        "changes": [asdict(change) for change in assessment.changes],
+        "needs": {name: {} for name in _NEEDS} | needs,
+        "importance": assessment.importance,
+        "summary": summarise(assessment.changes),
+    }

@@ -1,0 +1,149 @@
+"""Reviewing in a terminal: `queue`, `show`, `approve`, `dismiss` and `undo`."""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from bot.cli.options import ConfigFile
+from bot.cli.plain import inert
+
+if TYPE_CHECKING:
+    from bot.review import Review
+
+ProposalId = Annotated[int, typer.Argument(metavar="ID", help="The proposal's number, as `queue` shows it.")]
+
+
+def _open(path: Path | None) -> "Review":
+    from bot.config import load_config
+    from bot.review import Review
+    from bot.store import Store
+
+    config = load_config(path)
+    return Review(config, Store(config.database_path))
+
+
+def queue(
+    as_json: Annotated[bool, typer.Option("--json", help="Print {id, site, post_id, title, body, summary}.")] = False,
+    site: Annotated[str | None, typer.Option(help="Only this site's.")] = None,
+    limit: Annotated[int | None, typer.Option(min=1, help="At most this many. By default 30, or all as JSON.")] = None,
+    config: ConfigFile = None,
+) -> None:
+    """List the proposals that await review, best first.
+
+    Example: copydesk queue --site math
+    """
+    review = _open(config)
+    proposals = review.queue(site and review.config.site(site).name, limit or (-1 if as_json else 30))
+    if as_json:
+        rows = [{"id": p.id, "site": p.post.site, "post_id": p.post.post_id, **p.edit._asdict()} for p in proposals]
+        print(json.dumps(rows, indent=2))
+        return
+
+    width = max((len(proposal.post.site) for proposal in proposals), default=0)
+    if proposals:
+        print(f"{'ID':>6}  Worth  Changes  {'Site':{width}}  Post")
+    for p in proposals:
+        title = " ".join((p.edit.title or f"Answer to: {p.post.title or p.post.post_id}").split())
+        print(inert(f"{p.id:6}  {p.importance:5.2f}  {len(p.kept):7}  {p.post.site:{width}}  {title}"))
+
+    notes = [f"{len(proposals)} of {review.count()} shown." if proposals else "Nothing is queued."]
+    for slots in review.slots():
+        if slots.used or slots.waiting:
+            meter = f"{slots.site}: {slots.used} of {slots.limit} slots used, {slots.waiting} approved and waiting."
+            notes.append(f"{meter} {slots.notice}".strip())
+    notes += [f"Check proposal {alert.proposal_id}: {alert.note}" for alert in review.alerts()]
+    typer.echo(inert("\n".join(notes)), err=True)
+
+
+def show(
+    proposal_id: ProposalId,
+    body: Annotated[bool, typer.Option("--body", help="Print only the edited body, to copy or to edit.")] = False,
+    config: ConfigFile = None,
+) -> None:
+    """Show a proposal: its diff, the reason for each change, and its state.
+
+    Example: copydesk show 12
+    """
+    import sys
+
+    from bot.cli import terminal
+
+    review = _open(config)
+    proposal = review.get(proposal_id)
+    post, original, edit = proposal.post, review.original(proposal), proposal.edit
+    if body:
+        sys.stdout.buffer.write((inert(edit.body) if sys.stdout.isatty() else edit.body).encode())
+        return
+
+    terminal.say(f"Proposal {proposal.id} is {proposal.state}. {proposal.note}".strip(), "bold")
+    credit = [f"{post.post_type.capitalize()} on {post.site} by {post.author or 'an unknown user'}", post.license]
+    terminal.say(", ".join(filter(None, [*credit, post.link])) + "\n", "dim")
+
+    kept = [proposal.changes[position] for position in sorted(proposal.kept)]
+    applied = original.edited(kept)
+    if (applied.title, applied.body) == (edit.title, edit.body):
+        terminal.show_changes(original, kept)
+    else:
+        terminal.show_typed(original, edit.title, edit.body)
+    terminal.list_changes(original, proposal.changes, set(range(len(proposal.changes))) - proposal.kept)
+    terminal.say(f"\nSummary: {edit.summary}")
+    terminal.say(f"Worth {proposal.importance:.2f}{': ' if proposal.why else ''}{'; '.join(proposal.why)}")
+    terminal.list_hints(original, proposal.needs, kept)
+    if post.edit_link:
+        terminal.say(f"Edit by hand: {post.edit_link}", "dim")
+    for alert in review.alerts():
+        if alert.proposal_id == proposal.id:
+            terminal.say(alert.note, "bold red")
+            review.acknowledge(proposal.id)
+
+
+def approve(
+    proposal_id: ProposalId,
+    drop: Annotated[list[int] | None, typer.Option(metavar="N", help="Leave out change N. May be repeated.")] = None,
+    title: Annotated[str | None, typer.Option(help="Send this title instead.")] = None,
+    body: Annotated[Path | None, typer.Option(metavar="FILE", help="Send this file's text as the body.")] = None,
+    summary: Annotated[str | None, typer.Option(help="Send this edit summary instead.")] = None,
+    by_hand: Annotated[bool, typer.Option("--by-hand", help="You made the edit on the site: send nothing.")] = False,
+    config: ConfigFile = None,
+) -> None:
+    """Approve a proposal, for `submit` or `run` to send.
+
+    Example: copydesk approve 12 --drop 3
+    """
+    from bot.cli.drafts import read_text
+    from bot.errors import CopydeskError
+
+    review = _open(config)
+    proposal = review.get(proposal_id)
+    for number in drop or ():
+        if not 1 <= number <= len(proposal.changes):
+            raise CopydeskError(f"Proposal {proposal_id} has changes 1 to {len(proposal.changes)}, not {number}.")
+
+    decide = review.done_by_hand if by_hand else review.approve
+    keep = proposal.kept - {number - 1 for number in drop} if drop else None
+    proposal = decide(proposal_id, keep=keep, title=title, body=body and read_text(body), summary=summary)
+    print(inert(f"Recorded {proposal_id} as done." if by_hand else f"Approved {proposal_id}: {proposal.edit.summary}"))
+
+
+def dismiss(
+    proposal_id: ProposalId,
+    reason: Annotated[str, typer.Option(help="Why, for the log.")] = "",
+    config: ConfigFile = None,
+) -> None:
+    """Take a proposal off the queue without sending it.
+
+    Example: copydesk dismiss 12 --reason "The author meant it"
+    """
+    _open(config).dismiss(proposal_id, reason)
+    print(f"Dismissed {proposal_id}.")
+
+
+def undo(proposal_id: ProposalId, config: ConfigFile = None) -> None:
+    """Return an unsent, dismissed or refused proposal to the queue.
+
+    Example: copydesk undo 12
+    """
+    _open(config).undo(proposal_id)
+    print(f"Proposal {proposal_id} is queued again.")

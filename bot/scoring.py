@@ -1,0 +1,53 @@
+"""The configured models, loaded on first use, and scoring that one bad post cannot stop."""
+
+import threading
+from collections.abc import Mapping, Sequence
+
+from bot.config import ScoringSettings
+from bot.errors import CopydeskError
+from models.assessment import DEFAULT_THRESHOLDS, Assessment, Scorer
+from models.post import Kind, Post
+
+
+class ScorerUnavailable(CopydeskError):
+    """No post is at fault, so posts wait for another try."""
+
+
+class LocalScorer:
+    """The pipeline in this process. Threads take turns."""
+
+    def __init__(self, settings: ScoringSettings) -> None:
+        self._settings = settings
+        self._lock = threading.RLock()
+        self._pipeline: Scorer | None = None
+
+    def load(self) -> Scorer:
+        settings = self._settings
+        if settings.weights and not settings.weights.is_dir():
+            raise ScorerUnavailable(f"scoring.weights: {settings.weights} is not a folder.")
+        with self._lock:
+            if self._pipeline is None:
+                try:
+                    from models.pipeline import Pipeline
+
+                    self._pipeline = Pipeline(settings.corrector, settings.device, settings.weights)
+                except Exception as error:
+                    raise ScorerUnavailable(f"Cannot load the models: {error}") from error
+            return self._pipeline
+
+    def score(self, posts: Sequence[Post], thresholds: Mapping[Kind, float] = DEFAULT_THRESHOLDS) -> list[Assessment]:
+        with self._lock:
+            return self.load().score(posts, thresholds)
+
+
+def score_each(scorer: Scorer, posts: Sequence[Post], thresholds: Mapping[Kind, float]) -> list[Assessment | Exception]:
+    """Score together or, if that fails, in halves, until each post that breaks a model stands alone with its error."""
+    try:
+        return list(scorer.score(posts, thresholds)) if posts else []
+    except ScorerUnavailable:
+        raise
+    except Exception as error:
+        if len(posts) == 1:
+            return [error]
+    half = len(posts) // 2
+    return score_each(scorer, posts[:half], thresholds) + score_each(scorer, posts[half:], thresholds)
