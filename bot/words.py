@@ -1,0 +1,52 @@
+"""Where two texts differ, word by word."""
+
+import re
+from itertools import accumulate
+from typing import NamedTuple
+
+from rapidfuzz.distance import LCSseq
+
+_TOKEN = re.compile(r"\r\n|\w+(?:['’]\w+)*|.", re.DOTALL)
+_LINE_END = re.compile(r"\r\n?")
+
+
+class Gap(NamedTuple):
+    """`old[start:end]` became `text`."""
+
+    start: int
+    end: int
+    text: str
+
+
+def as_typed(text: str) -> str:
+    """The text as a browser's text area holds it, with LF for every line end."""
+    return _LINE_END.sub("\n", text)
+
+
+def tokens(text: str) -> list[str]:
+    """Words, line ends and single other characters. Joined, they are the text."""
+    return _TOKEN.findall(text)
+
+
+def gaps(old: str, new: str) -> list[Gap]:
+    """The differences in order, in whole words. Two kinds of line end do not differ."""
+    before, after = tokens(old), tokens(new)
+    numbers = {"\n": 0, "\r": 0, "\r\n": 0}
+    runs: list[list[int]] = []
+    for step in LCSseq.opcodes(*([numbers.setdefault(t, len(numbers)) for t in side] for side in (before, after))):
+        if step.tag == "equal":
+            continue
+        run = [step.src_start, step.src_end, step.dest_start, step.dest_end]
+        if runs and runs[-1][1] == run[0]:
+            run[0], _, run[2], _ = runs.pop()
+        # One space between two rewritten words is a coincidence, and reads better as part of one difference.
+        if runs and before[runs[-1][1] : run[0]] == [" "] and _rewrites(runs[-1]) and _rewrites(run):
+            run[0], _, run[2], _ = runs.pop()
+        runs.append(run)
+
+    offsets = [0, *accumulate(map(len, before))]
+    return [Gap(offsets[start], offsets[end], "".join(after[first:last])) for start, end, first, last in runs]
+
+
+def _rewrites(run: list[int]) -> bool:
+    return run[0] < run[1] and run[2] < run[3]
