@@ -14,6 +14,7 @@ poll:
   grace_seconds: 300  # A post is left to its author until it is this old.
   overlap_seconds: 360  # How far each poll reaches back before the cursor, for posts that the API lists late.
   lookback_seconds: 3600  # How far back the first poll of a site looks.
+  catch_up_seconds: 259200  # After a break, older posts than this (three days) are not fetched: an edit bumps a post.
   quota_reserve: 0.2  # The share of the day's quota that polling leaves for sending.
 
 scoring:
@@ -39,8 +40,8 @@ scoring:
 submit:
   max_pending: 5  # Suggestions pending per account and site, those made by hand included. Beta sites allow 20.
   direct: false  # Where you have the edit privilege, apply approved edits directly, one a minute at most.
-  interval_seconds: 60  # The gap between rounds of sending.
-  outcome_interval_seconds: 300  # How often to ask what became of pending edits when nothing waits for a slot.
+  interval_seconds: 60  # The shortest gap between reads of your suggestions, and the pause after a fault.
+  outcome_interval_seconds: 300  # How often to ask what became of pending edits, and so whether a slot is free.
   undo_seconds: 15  # How long `run` holds an approved edit, so that you can undo it.
   queue_full_seconds: 600  # How long to wait when the site's review queue is full.
   disclosure: (tool-assisted, reviewed by me)  # The end of every generated edit summary.

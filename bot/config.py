@@ -83,6 +83,7 @@ class PollSettings(Section):
     grace_seconds: Seconds = 300
     overlap_seconds: Seconds = 360
     lookback_seconds: Seconds = 3600
+    catch_up_seconds: Seconds = 259_200
     quota_reserve: Annotated[Share, Field(lt=1)] = 0.2
 
 

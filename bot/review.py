@@ -39,6 +39,13 @@ class Review:
         where = "state = 'queued' and (?1 is null or site = ?1)"
         return find_proposals(self.store, where, site, order="importance desc, id", limit=limit, offset=offset)
 
+    def after(self, proposal: Proposal, site: str | None = None) -> Proposal | None:
+        """The queued proposal that follows this one in the queue's order, whatever this one's state is now."""
+        where = """state = 'queued' and (?1 is null or site = ?1)
+            and importance <= ?2 and (importance < ?2 or id > ?3)"""
+        place = proposal.importance, proposal.id
+        return next(iter(find_proposals(self.store, where, site, *place, order="importance desc, id", limit=1)), None)
+
     def history(self, *states: State, limit: int = 50) -> list[Proposal]:
         """What this editor has reviewed, latest move first: in the given states, or in any but `queued`."""
         states = states or tuple(set(State) - {State.QUEUED})

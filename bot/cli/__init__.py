@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from bot.cli import check, reviewing, training
+from bot.cli import check, reviewing, running, training
 from bot.cli.plain import inert
 from bot.errors import CopydeskError
 
@@ -20,6 +20,10 @@ def build_app() -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
     )
     for command in (
+        running.run,
+        running.demo,
+        running.poll,
+        running.submit,
         reviewing.queue,
         reviewing.show,
         reviewing.approve,

@@ -16,8 +16,8 @@ def save_post(store: Store, post: SitePost, status: PostStatus) -> None:
         store.db.table("posts").upsert(row | {"seen_at": seen_at or store.clock.now()}, pk=("site", "post_id"))
 
 
-def set_status(store: Store, post: SitePost, status: PostStatus, **columns: Any) -> None:
-    store.update("posts", (post.site, post.post_id), status=status, **columns)
+def set_status(store: Store, post: SitePost, status: PostStatus) -> None:
+    store.update("posts", (post.site, post.post_id), status=status)
 
 
 def stored_post(store: Store, site: str, post_id: int) -> tuple[SitePost, PostStatus] | None:

@@ -72,7 +72,7 @@ def move(store: Store, proposal: Proposal, to: State, actor: str = BOT, note: st
 
     with store.transaction():
         now = get_proposal(store, proposal.id)
-        if now != proposal:
+        if _version(now) != _version(proposal):
             raise IllegalMove(f"Proposal {proposal.id} has changed meanwhile, and is now {now.state}.")
         try:
             store.update("proposals", proposal.id, state=to, moved_at=store.clock.now(), note=note, **columns)
@@ -81,6 +81,10 @@ def move(store: Store, proposal: Proposal, to: State, actor: str = BOT, note: st
         about = {"site": proposal.post.site, "proposal_id": proposal.id, "old_state": proposal.state, "new_state": to}
         store.log("move", note, actor, **about)
         return get_proposal(store, proposal.id)
+
+
+def _version(proposal: Proposal) -> tuple[Any, ...]:
+    return proposal.state, proposal.edit, proposal.editor, proposal.reviewed_at, proposal.sent_at
 
 
 def keep_changes(store: Store, proposal: Proposal, kept: Collection[int]) -> None:

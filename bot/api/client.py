@@ -1,0 +1,149 @@
+"""The calls that the bot makes, in terms of its own records."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple, TypeVar
+
+from bot.api.credentials import Credentials
+from bot.api.errors import ErrorId, NoAnswer, Refused
+from bot.api.items import Fetched, Item, Revision, has_mathjax, parse_post, parse_revision, parse_suggestion
+from bot.api.transport import Transport
+from bot.config import ApiSettings
+from bot.store.database import Store
+from bot.store.records import Edit, PostType, Route, SitePost, Suggestion
+
+PAGE_SIZE = 100  # Also the most ids that one request takes.
+_FIELDS = "question.body_markdown;answer.body_markdown;answer.link;answer.title;answer.tags"
+_EDIT_PRIVILEGE = "edit questions and answers"
+
+Record = TypeVar("Record")
+
+
+class Receipt(NamedTuple):
+    """What the reply to a write says, if anything: its shape is not documented."""
+
+    suggestion_id: int | None
+    at: int | None
+
+
+class Api:
+    def __init__(self, settings: ApiSettings, store: Store, credentials: Credentials) -> None:
+        self.transport = Transport(settings, store, credentials)
+        self._store = store
+        self._filter_key = f"filter {settings.base_url} {_FIELDS}"
+
+    def new_posts(self, site: str, post_type: PostType, since: int, until: int) -> Iterator[list[Fetched]]:
+        """Pages of the posts created in a span of time, oldest first. A post may come twice.
+
+        Each page starts at the last one's newest date. Going by page number would skip a post whenever an earlier one
+        is deleted meanwhile, and would stop at page 25 without a key.
+        """
+        page = 1
+        while True:
+            query = {"sort": "creation", "order": "asc", "fromdate": since, "todate": until, "page": page}
+            posts, has_more = self._posts(site, post_type, f"{post_type}s", **query)
+            yield [fetched for fetched in posts if fetched.post.created_at <= until]
+            if not (has_more and posts):
+                return
+            newest = max(fetched.post.created_at for fetched in posts)
+            since, page = (newest, 1) if newest > since else (since, page + 1)
+
+    def reread(self, post: SitePost) -> Fetched | None:
+        """The post as it is now, or None if it was deleted."""
+        posts, _ = self._posts(post.site, post.post_type, f"{post.post_type}s/{{ids}}", ids=str(post.post_id))
+        return next((fetched for fetched in posts if fetched.post.post_id == post.post_id), None)
+
+    def suggestions_on(self, site: str, post_ids: Sequence[int]) -> list[Suggestion]:
+        return self._about_posts(parse_suggestion, "posts/{ids}/suggested-edits", site, post_ids)
+
+    def revisions_of(self, site: str, post_ids: Sequence[int]) -> list[Revision]:
+        return list(filter(None, self._about_posts(parse_revision, "posts/{ids}/revisions", site, post_ids)))
+
+    def my_suggestions(self, site: str, back_to: float) -> list[Suggestion]:
+        """The token's suggestions, newest first: one page, or as many as reach back to a time."""
+        suggestions: list[Suggestion] = []
+        for page in self._pages(parse_suggestion, "me/suggested-edits", site=site, sort="creation", order="desc"):
+            suggestions += page
+            if min(suggestion.created_at for suggestion in page) < back_to:
+                break
+        return suggestions
+
+    def my_user_id(self, site: str) -> int | None:
+        """None where the account has no profile on the site."""
+        users = _parsed(lambda user: int(user["user_id"]), self.transport.get("me", site=site)["items"])
+        return users[0] if users else None
+
+    def may_edit_directly(self, site: str) -> bool:
+        pages = self._pages(lambda item: item["short_description"].lower(), "me/privileges", site=site)
+        try:
+            return any(_EDIT_PRIVILEGE in page for page in pages)
+        except Refused as refusal:
+            if refusal.error_id == ErrorId.NO_METHOD:
+                return False
+            raise
+
+    def mathjax_sites(self) -> list[str]:
+        pages = self._pages(lambda site: (site["api_site_parameter"], has_mathjax(site)), "sites", pagesize=1000)
+        return [name for page in pages for name, mathjax in page if mathjax]
+
+    def wait_to_send(self, post: SitePost, route: Route) -> None:
+        self.transport.wait_for(_write_method(post, route))
+
+    def send(self, post: SitePost, edit: Edit, route: Route) -> Receipt:
+        """Never retried. `NoAnswer` means that the edit may or may not have arrived."""
+        fields = {"site": post.site, "body": edit.body, "comment": edit.summary}
+        if post.post_type == "question":
+            fields |= {"title": edit.title, "tags": ";".join(post.tags)}
+        items = self.transport.post(_write_method(post, route), str(post.post_id), **fields)["items"]
+
+        item = items[0] if items and isinstance(items[0], dict) else {}
+        if "suggested_edit_id" in item:
+            return Receipt(item["suggested_edit_id"], item.get("creation_date"))
+        return Receipt(None, item.get("last_edit_date") if route == "direct" else None)
+
+    def _posts(self, site: str, post_type: PostType, method: str, **query: Any) -> tuple[list[Fetched], bool]:
+        name, escaped = self._filter()
+        try:
+            reply = self.transport.get(method, site=site, filter=name, pagesize=PAGE_SIZE, **query)
+        except Refused as refusal:
+            if "filter" in refusal.message.lower():
+                self._store.remember(self._filter_key, None)
+            raise
+        posts = _parsed(lambda item: parse_post(item, site, post_type, escaped=escaped), reply["items"])
+        return posts, bool(reply.get("has_more"))
+
+    def _filter(self) -> tuple[str, bool]:
+        """The filter that adds Markdown, made once, and whether it escapes text."""
+        if not (known := self._store.recall(self._filter_key)):
+            items = self.transport.get("filters/create", include=_FIELDS, base="default", unsafe="false")["items"]
+            known = _parsed(lambda item: (item["filter"], item.get("filter_type") != "unsafe"), items or [{}])[0]
+            self._store.remember(self._filter_key, known)
+        return known[0], known[1]
+
+    def _about_posts(
+        self, parse: Callable[[Item], Record], method: str, site: str, post_ids: Sequence[int]
+    ) -> list[Record]:
+        records = []
+        for start in range(0, len(post_ids), PAGE_SIZE):
+            ids = ";".join(map(str, post_ids[start : start + PAGE_SIZE]))
+            for page in self._pages(parse, method, ids=ids, site=site):
+                records += page
+        return records
+
+    def _pages(self, parse: Callable[[Item], Record], method: str, **query: Any) -> Iterator[list[Record]]:
+        query = {"pagesize": PAGE_SIZE, "page": 1} | query
+        while items := (reply := self.transport.get(method, **query))["items"]:
+            yield _parsed(parse, items)
+            if not reply.get("has_more"):
+                return
+            query["page"] += 1
+
+
+def _write_method(post: SitePost, route: Route) -> str:
+    return f"{post.post_type}s/{{ids}}/{'edit' if route == 'direct' else 'suggested-edit/add'}"
+
+
+def _parsed(parse: Callable[[Item], Record], items: list[Item]) -> list[Record]:
+    try:
+        return [parse(item) for item in items]
+    except (AttributeError, KeyError, TypeError, ValueError) as error:
+        raise NoAnswer(f"The API's reply lacks a field, or has one of the wrong type: {error!r}") from error

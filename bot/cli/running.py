@@ -1,0 +1,183 @@
+"""The commands that talk to a site: `run`, `demo`, `poll` and `submit`."""
+
+import logging
+import signal
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from bot.cli.options import ConfigFile
+from bot.cli.plain import inert
+from bot.errors import CopydeskError
+
+if TYPE_CHECKING:
+    from bot.config import Config
+    from bot.rounds import Round
+    from bot.scoring import LocalScorer
+    from bot.service import Bot
+    from models.post import Post
+
+log = logging.getLogger(__name__)
+
+MOST_DEMO_POSTS = 5_000
+POLICY_NOTICE = """\
+Before you send an edit, check your site's policy on tool-assisted editing, and ask on its meta if it has none.
+Many sites ban generated text. Edits go out under your name, and too many rejections get an editor banned."""
+
+
+def run(config: ConfigFile = None) -> None:
+    """Poll, score, send approved edits, and serve the review desk.
+
+    Example: copydesk run --config config.yaml
+    """
+    from bot.service import running
+    from bot.submitter import NO_TOKEN
+
+    bot, scorer = _start(config)
+    if not bot.can_send:
+        log.warning(NO_TOKEN)
+    with _until_stopped():
+        scorer.load()
+        with running(bot) as address:
+            _announce_and_wait(f"Review desk: {address}")
+
+
+def demo(
+    posts: Annotated[Path | None, typer.Option(metavar="FILE", help="JSON Lines of posts, or a data dump.")] = None,
+    port: Annotated[int | None, typer.Option(min=0, max=65_535, help="The desk's port. 0 picks a free one.")] = None,
+    config: ConfigFile = None,
+) -> None:
+    """Run the bot against a practice site on this computer.
+
+    Example: copydesk demo --posts coffee.stackexchange.com.7z
+    """
+    from bot.config import load_config
+    from bot.demo import running_demo
+    from bot.practice import sample_posts
+    from bot.scoring import LocalScorer
+
+    _log_to_stderr()
+    settings = load_config(config)
+    if port is not None:
+        settings = settings.model_copy(update={"desk": settings.desk.model_copy(update={"port": port})})
+    scorer = LocalScorer(settings.scoring)
+    with _until_stopped():
+        replayed = _read_posts(settings, posts) if posts else sample_posts()
+        scorer.load()
+        with running_demo(settings, scorer, replayed) as practice:
+            log.info("Practice only: nothing goes to Stack Exchange, and nothing is kept.")
+            _announce_and_wait(f"Review desk: {practice.desk_url}\nPractice site: {practice.site_url}")
+
+
+def poll(config: ConfigFile = None) -> None:
+    """Read and score new posts, once.
+
+    Example: copydesk poll --config config.yaml
+    """
+    _report(_start(config)[0].poll())
+
+
+def submit(config: ConfigFile = None) -> None:
+    """Send approved edits and read outcomes, once.
+
+    Example: copydesk submit --config config.yaml
+    """
+    bot, _ = _start(config)
+    done = bot.submit()
+    for slots in bot.review.slots():
+        if slots.waiting and not done.faults:
+            why = slots.notice or f"{slots.used} of {slots.limit} slots are used."
+            log.info("%s: %d approved and waiting. %s", slots.site, slots.waiting, why)
+    _report(done)
+
+
+def _start(path: Path | None) -> tuple["Bot", "LocalScorer"]:
+    from bot.api import Credentials
+    from bot.config import load_config
+    from bot.scoring import LocalScorer
+    from bot.service import Bot
+    from bot.store import Store
+
+    _log_to_stderr()
+    config = load_config(path)
+    scorer = LocalScorer(config.scoring)
+    bot = Bot(config, Store(config.database_path), scorer, Credentials.from_environment())
+    if not bot.store.recall("policy notice shown"):
+        typer.echo(POLICY_NOTICE, err=True)
+        bot.store.remember("policy notice shown", True)
+    return bot, scorer
+
+
+def _report(done: "Round") -> None:
+    if +done.counts or not done.faults:
+        print(f"{str(done).capitalize()}.")
+    if done.faults:
+        raise typer.Exit(1)
+
+
+class _InertFormatter(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        return inert(super().format(record))
+
+
+def _log_to_stderr() -> None:
+    handler = logging.StreamHandler(sys.stderr)
+    handler.setFormatter(_InertFormatter("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S"))
+    logging.basicConfig(handlers=[handler], level=logging.WARNING)
+    logging.getLogger("bot").setLevel(logging.INFO)
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+
+
+@contextmanager
+def _until_stopped() -> Iterator[None]:
+    """Ctrl-C and SIGTERM both end the block cleanly."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt):
+        yield
+
+
+def _announce_and_wait(addresses: str) -> None:
+    print(addresses, flush=True)
+    log.info("Press Ctrl-C to stop.")
+    while True:
+        time.sleep(60)
+
+
+def _read_posts(config: "Config", path: Path) -> list["Post"]:
+    is_dump = path.is_dir() or path.suffix.lower() in (".7z", ".xml")
+    posts = list(islice(_dump_posts(path) if is_dump else _json_posts(config, path), MOST_DEMO_POSTS + 1))
+    if not posts:
+        raise CopydeskError(f"{path} holds no posts.")
+    if len(posts) > MOST_DEMO_POSTS:
+        log.info("Replaying the first %d posts of %s.", MOST_DEMO_POSTS, path)
+    return posts[:MOST_DEMO_POSTS]
+
+
+def _dump_posts(path: Path) -> Iterator["Post"]:
+    from training.dump import Dump
+    from training.errors import DumpError
+    from training.markdown import first_posts
+
+    try:
+        yield from (post for _, post in first_posts(Dump(path)))
+    except DumpError as error:
+        raise CopydeskError(str(error)) from error
+
+
+def _json_posts(config: "Config", path: Path) -> Iterator["Post"]:
+    from bot.cli.drafts import post_from_json
+    from bot.cli.jsonl import line_batches, parse_line
+
+    with path.open("rb") as stream:
+        for number, line in enumerate((line for lines in line_batches(stream) for line in lines), 1):
+            try:
+                if (value := parse_line(line)) is not None:
+                    yield post_from_json(config, value)
+            except ValueError as error:
+                raise CopydeskError(f"{path}, line {number}: {error}.") from error

@@ -1,0 +1,53 @@
+"""The unchanged bot against the practice site."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+from bot import practice
+from bot.api import Credentials
+from bot.config import Config
+from bot.service import Bot, running
+from bot.serving import serve
+from bot.store import Store
+from models.assessment import Scorer
+from models.post import Post
+
+
+class Demo(NamedTuple):
+    desk_url: str
+    site_url: str
+    site: practice.PracticeSite
+    bot: Bot
+
+
+@contextmanager
+def running_demo(
+    config: Config, scorer: Scorer, posts: Sequence[Post], review_seconds: float | None = 30, pace: float = 3
+) -> Iterator[Demo]:
+    """The config gives the models, the rules and the desk's address. Its sites, database and API are never touched.
+
+    `pace` is the seconds between rounds, and half the time to undo.
+    """
+    site = practice.PracticeSite(review_seconds=review_seconds)
+    site.quota = 100_000_000  # So that the quota doesn't slow the pace.
+    site.backoff_every, site.backoff_seconds = 50, 1
+    site.publish_recently(posts)
+
+    with serve(practice.create_app(site)) as site_url, TemporaryDirectory(prefix="copydesk-practice-") as folder:
+        timings = {"interval_seconds": pace, "outcome_interval_seconds": pace, "undo_seconds": 2 * pace}
+        config = Config.model_validate(
+            config.model_dump(exclude_unset=True)
+            | {
+                "sites": site.sites,
+                "database": Path(folder) / "practice.db",
+                "api": {"base_url": site_url},
+                "poll": {"interval_seconds": max(pace, 1)},
+                "submit": {"disclosure": config.submit.disclosure, "queue_full_seconds": 10 * pace, **timings},
+            }
+        )
+        bot = Bot(config, Store(config.database_path), scorer, Credentials(practice.TOKEN, practice.KEY))
+        with running(bot, practice=True) as desk_url:
+            yield Demo(desk_url, site_url, site, bot)

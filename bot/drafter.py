@@ -1,0 +1,79 @@
+"""Scoring the stored posts, and queueing the edits that are worth a review."""
+
+import json
+import logging
+import sqlite3
+from dataclasses import replace
+
+from bot.api import Api
+from bot.api.client import PAGE_SIZE
+from bot.config import Config
+from bot.edits import compose, model_post
+from bot.rounds import Round
+from bot.scoring import score_each
+from bot.store import Edit, PostStatus, SitePost, State, Store
+from bot.store.posts import set_status, stored_post, waiting_posts
+from bot.store.proposals import add_proposal
+from models.assessment import Assessment, Scorer
+from models.post import Post
+
+log = logging.getLogger(__name__)
+
+
+class Drafter:
+    def __init__(self, config: Config, store: Store, api: Api, scorer: Scorer) -> None:
+        self._config = config
+        self._store = store
+        self._api = api
+        self._scorer = scorer
+
+    def draft(self, site: str, done: Round) -> None:
+        """Score every post that waits. If the API or the models are down, this raises and the posts go on waiting."""
+        while posts := waiting_posts(self._store, site, PAGE_SIZE):
+            self._store.clock.sleep(0)  # Lets a shutdown in between batches.
+            suggestions = self._api.suggestions_on(site, [post.post_id for post in posts])
+            taken = {suggestion.post_id for suggestion in suggestions if suggestion.state is State.PENDING}
+            free = {post: model_post(self._config, self._store, post) for post in posts if post.post_id not in taken}
+            scores = score_each(self._scorer, list(free.values()), self._config.scoring.thresholds)
+            results = dict(zip(free, scores, strict=True))
+
+            with self._store.transaction():
+                for post in posts:
+                    if stored_post(self._store, site, post.post_id) != (post, PostStatus.WAITING):
+                        continue  # Another process got here first.
+                    status = self._record(post, free[post], results[post]) if post in free else PostStatus.TAKEN
+                    set_status(self._store, post, status)
+                    done.counts[status] += 1
+
+    def _record(self, post: SitePost, text: Post, result: Assessment | Exception) -> PostStatus:
+        if isinstance(result, Assessment):
+            try:
+                with self._store.db.atomic():
+                    return self._queue(post, text, result)
+            except sqlite3.OperationalError:  # The database is at fault, not the post.
+                raise
+            except Exception as error:
+                result = error
+
+        message = f"Post {post.post_id} could not be scored: {result!r}"
+        log.warning("%s: %s", post.site, message)
+        self._store.log("fault", message, site=post.site)
+        return PostStatus.BROKEN
+
+    def _queue(self, post: SitePost, text: Post, result: Assessment) -> PostStatus:
+        rating = {"edit_importance": result.importance, "needs": json.dumps(result.needs)}
+        self._store.update("posts", (post.site, post.post_id), **rating)
+        if not result.changes:
+            return PostStatus.CLEAN
+        if result.importance < self._config.scoring.least_importance or not (sendable := self._sendable(text, result)):
+            return PostStatus.MINOR
+        add_proposal(self._store, post, *sendable)
+        return PostStatus.PROPOSED
+
+    def _sendable(self, text: Post, assessment: Assessment) -> tuple[Assessment, Edit] | None:
+        """The edit, if the site would take it: whole, or else without a title that has become too short or long."""
+        for changes in (assessment.changes, [change for change in assessment.changes if change.field == "body"]):
+            draft = compose(self._config, text, changes, range(len(changes)))
+            if not draft.problems:
+                return replace(assessment, changes=changes), draft.edit
+        return None

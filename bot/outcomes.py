@@ -1,0 +1,173 @@
+"""Learning from the site what became of the edits that were sent, or may have been."""
+
+import logging
+from collections.abc import Iterable
+from typing import Any
+
+from bot.api import Api
+from bot.api.items import Revision
+from bot.api.quota import DAY
+from bot.rounds import Round
+from bot.store import Proposal, State, Store
+from bot.store.accounts import find_suggestions, save_suggestions, update_account
+from bot.store.proposals import find_proposals, move
+from bot.store.records import Account, Suggestion
+
+log = logging.getLogger(__name__)
+
+LAG = 120  # Reads can be about a minute behind, and this allows twice that.
+SETTLE = 300  # A write that no list shows after this long never arrived. It exceeds the longest timeout plus LAG.
+VANISH = 900  # A pending suggestion that the list has lacked this long went with its post.
+MOST_ATTEMPTS = 3
+_FIRST_LOOK = 60 * DAY  # How far back to look for suggestions made by hand that are still pending.
+_CLOCK_SKEW = 120
+
+
+class Outcomes:
+    """For one account on one site."""
+
+    def __init__(self, store: Store, api: Api, account: Account, done: Round) -> None:
+        self._store = store
+        self._api = api
+        self._account = account
+        self._site = account.site
+        self._done = done
+
+    def read(self) -> None:
+        """Read the account's list of suggestions, and move proposals to where it says that they are."""
+        asked_at = self._store.clock.now()
+        suggestions = self._api.my_suggestions(self._site, back_to=self._oldest_open(asked_at) - _CLOCK_SKEW)
+        with self._store.transaction():
+            save_suggestions(self._store, self._site, (s._replace(user_id=self._account.user_id) for s in suggestions))
+            self._store.conn.execute(
+                """delete from suggestions
+                where site = ? and user_id = ? and approved_at is null and rejected_at is null and seen_at < ?""",
+                (self._site, self._account.user_id, asked_at - VANISH),
+            )
+            for proposal in self._mine("state in ('sending', 'pending') and route = 'suggestion'"):
+                self._follow(proposal, asked_at)
+            self._follow_overturned()
+            update_account(self._store, self._account.editor, self._site, listed_at=asked_at)
+
+    def adopt(self, proposal: Proposal, suggestions: Iterable[Suggestion]) -> bool:
+        """If one of the suggestions is what a POST for the proposal made, record that, and say so."""
+        suggestion = next((s for s in suggestions if self._came_from(proposal, s)), None)
+        if suggestion is None:
+            return False
+
+        found = {"suggestion_id": suggestion.suggestion_id, "arrived_at": suggestion.created_at}
+        with self._store.transaction():
+            if proposal.state is State.APPROVED:  # Given up for lost too soon.
+                proposal = move(self._store, proposal, State.SENDING, note="An earlier try did arrive.")
+            if proposal.state is State.SENDING:
+                proposal = self._move(proposal, State.PENDING, "Found in the site's list.", **found)
+            if suggestion.state is not State.PENDING:
+                self._move(proposal, suggestion.state, **found)
+            elif proposal.suggestion_id is None:
+                self._store.update("proposals", proposal.id, **found)
+        return True
+
+    def audit(self, *, early: bool) -> None:
+        """Read revisions: for direct edits whose reply was lost, and for edits made between our read and our write.
+
+        `early` also looks at edits so fresh that the revisions may lag, which are then looked at again later.
+        """
+        asked_at = self._store.clock.now()
+        ripe = asked_at - LAG
+        proposals = [
+            *self._mine("state = 'sending' and route = 'direct'"),
+            *self._mine("arrived_at is not null and not audited and sent_at <= ?", asked_at if early else ripe),
+        ]
+        revisions = self._api.revisions_of(self._site, sorted({proposal.post.post_id for proposal in proposals}))
+        with self._store.transaction():
+            for read in proposals:
+                for proposal in self._mine("id = ? and sent_at = ?", read.id, read.sent_at):
+                    later = [revision for revision in revisions if _is_after_our_read(proposal, revision)]
+                    if proposal.state is State.SENDING:
+                        self._follow_direct(proposal, later, asked_at)
+                    elif proposal.arrived_at is not None:
+                        self._look_for_conflict(proposal, later, final=(proposal.sent_at or 0) <= ripe)
+
+    def _oldest_open(self, now: float) -> float:
+        if self._account.listed_at is None:
+            return now - _FIRST_LOOK
+        pending = "user_id = ? and approved_at is null and rejected_at is null"
+        return min(
+            [self._account.listed_at - LAG]
+            + [s.created_at for s in find_suggestions(self._store, self._site, pending, self._account.user_id)]
+            + [proposal.sent_at or now for proposal in self._mine("state in ('sending', 'pending')")]
+        )
+
+    def _follow(self, proposal: Proposal, asked_at: float) -> None:
+        where = "user_id = ? and post_id = ?"
+        listed = find_suggestions(self._store, self._site, where, self._account.user_id, proposal.post.post_id)
+        if self.adopt(proposal, listed):
+            return
+        if proposal.state is State.SENDING:
+            self._give_up_for_lost(proposal, asked_at)
+        elif asked_at - (proposal.sent_at or 0) > VANISH:
+            self._move(proposal, State.STALE, "The site no longer lists the suggestion; the post was probably deleted.")
+
+    def _follow_overturned(self) -> None:
+        where = """state in ('accepted', 'rejected') and (site, post_id, suggestion_id) in (
+            select site, post_id, suggestion_id from suggestions
+            where site = ? and user_id = ? and approved_at is not null and rejected_at is not null)"""
+        for proposal in self._mine(where, self._site, self._account.user_id):
+            [suggestion] = find_suggestions(self._store, self._site, "suggestion_id = ?", proposal.suggestion_id)
+            if suggestion.state is not proposal.state:
+                self._move(proposal, suggestion.state, "The first decision was overturned.")
+
+    def _follow_direct(self, proposal: Proposal, revisions: list[Revision], asked_at: float) -> None:
+        if ours := [revision.created_at for revision in revisions if revision.user_id == self._account.user_id]:
+            self._move(proposal, State.ACCEPTED, "Found in the post's revisions.", arrived_at=min(ours))
+        else:
+            self._give_up_for_lost(proposal, asked_at)
+
+    def _give_up_for_lost(self, proposal: Proposal, asked_at: float) -> None:
+        if asked_at - (proposal.sent_at or 0) < SETTLE:
+            return
+        attempts = proposal.attempts + 1
+        if attempts < MOST_ATTEMPTS:
+            self._move(proposal, State.APPROVED, "The site never received it, so it is sent again.", attempts=attempts)
+        else:
+            self._move(proposal, State.FAILED, f"{attempts} tries never reached the site.", attempts=attempts)
+
+    def _look_for_conflict(self, proposal: Proposal, revisions: list[Revision], final: bool) -> None:
+        between = [
+            revision
+            for revision in revisions
+            if revision.user_id != self._account.user_id and revision.created_at <= (proposal.arrived_at or 0)
+        ]
+        if between:
+            note = (
+                f"Someone edited the post (revision {between[0].number}) just before your edit arrived, so yours may "
+                f"undo theirs. Look at the post's history. {proposal.post.link}"
+            )
+            log.warning("Proposal %d: %s", proposal.id, note)
+            self._store.log("alert", note.strip(), site=self._site, proposal_id=proposal.id)
+        if between or final:
+            self._store.update("proposals", proposal.id, audited=True)
+
+    def _came_from(self, proposal: Proposal, suggestion: Suggestion) -> bool:
+        if proposal.suggestion_id is not None:
+            return suggestion.suggestion_id == proposal.suggestion_id
+        if suggestion.user_id != self._account.user_id or proposal.sent_at is None:
+            return False
+        sql = "select 1 from proposals where site = ? and post_id = ? and suggestion_id = ?"
+        if self._store.value(sql, self._site, suggestion.post_id, suggestion.suggestion_id):
+            return False
+        # None was pending just before the POST, so a pending one is ours whatever the two clocks say.
+        return suggestion.state is State.PENDING or suggestion.created_at >= proposal.sent_at - _CLOCK_SKEW
+
+    def _mine(self, where: str, *values: Any) -> list[Proposal]:
+        mine = f"+site = ? and user_id = ? and {where}"
+        return find_proposals(self._store, mine, self._site, self._account.user_id, *values)
+
+    def _move(self, proposal: Proposal, to: State, note: str = "", **columns: Any) -> Proposal:
+        self._done.counts[to] += 1
+        return move(self._store, proposal, to, note=note, **columns)
+
+
+def _is_after_our_read(proposal: Proposal, revision: Revision) -> bool:
+    same_post = revision.post_id == proposal.post.post_id
+    return same_post and revision.number > 1 and revision.created_at > (proposal.base_edited_at or 0)

@@ -1,0 +1,107 @@
+"""The bot as a whole: its two kinds of round, and running them on a schedule beside the review desk."""
+
+import logging
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from datetime import UTC, datetime, timedelta
+
+from apscheduler.schedulers.background import BackgroundScheduler
+
+from bot.api import Api, Credentials
+from bot.clock import Stopping
+from bot.config import Config
+from bot.drafter import Drafter
+from bot.poller import Poller
+from bot.review import Review
+from bot.rounds import Round
+from bot.serving import serve
+from bot.store import State, Store
+from bot.submitter import Submitter
+from models.assessment import Scorer
+
+log = logging.getLogger(__name__)
+
+_TICK = 2  # Seconds between looks for something to send. A look that finds nothing makes no request.
+
+
+class Bot:
+    def __init__(self, config: Config, store: Store, scorer: Scorer, credentials: Credentials) -> None:
+        self.config = config
+        self.store = store
+        self.scorer = scorer
+        self.review = Review(config, store)
+        self.can_send = bool(credentials.token)
+
+        # Polling and sending run on two threads, so each has its own connection to the API.
+        reader, writer = Api(config.api, store, credentials.for_polling()), Api(config.api, store, credentials)
+        self._poller, self._drafter = Poller(config, store, reader), Drafter(config, store, reader, scorer)
+        self._submitter, self._redrafter = Submitter(config, store, writer), Drafter(config, store, writer, scorer)
+
+    def poll(self) -> Round:
+        """Read and score each site's new posts."""
+        done = Round(self.store)
+        self._poller.learn_sites()
+        for site in self.config.sites:
+            with done.despite_faults(site):
+                self._poller.poll(site, done)
+                self._drafter.draft(site, done)
+        return done
+
+    def submit(self, *, now: bool = True) -> Round:
+        """Read outcomes, and send what is approved. Without `now`, only what is due is done."""
+        done = Round(self.store)
+        for site in self._submitter.sites():
+            stale = done.counts[State.STALE]
+            with done.despite_faults(site):
+                self._submitter.submit(site, done, now=now)
+                if done.counts[State.STALE] > stale:
+                    self._redrafter.draft(site, done)
+        return done
+
+    def poll_interval(self) -> float:
+        return self._poller.interval()
+
+
+@contextmanager
+def scheduled(bot: Bot) -> Iterator[None]:
+    """Poll and send in the background until the block ends. A request under way is allowed to finish."""
+    scheduler = BackgroundScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None})
+    booking, stopping = threading.Lock(), threading.Event()
+
+    def repeat(name: str, do_round: Callable[[], Round], gap: Callable[[], float]) -> None:
+        """Each round books the next, so that rounds never overlap and the gap can follow the quota."""
+        seconds = bot.config.poll.interval_seconds
+        with suppress(Stopping):
+            try:
+                if +(done := do_round()).counts:
+                    log.info("%s: %s", name, done)
+                seconds = gap()
+            except Exception:  # Even recording the fault failed, as on a full disk.
+                log.exception("%s failed", name)
+            with booking:
+                if not stopping.is_set():
+                    at = datetime.now(UTC) + timedelta(seconds=seconds)
+                    scheduler.add_job(repeat, "date", (name, do_round, gap), run_date=at)
+
+    tick = min(_TICK, bot.config.submit.interval_seconds)
+    scheduler.add_job(repeat, args=("Polling", bot.poll, bot.poll_interval))
+    scheduler.add_job(repeat, args=("Sending", lambda: bot.submit(now=False), lambda: tick))
+    scheduler.start()
+    try:
+        yield
+    finally:
+        with booking:  # Shutting down holds the job store's lock while it waits, so a late booking would deadlock.
+            stopping.set()
+        bot.store.clock.stop()
+        scheduler.shutdown()
+
+
+@contextmanager
+def running(bot: Bot, *, practice: bool = False) -> Iterator[str]:
+    """The scheduler and the review desk. Yields the desk's address."""
+    from bot.desk import create_app
+
+    desk = create_app(bot.review, bot.scorer, practice=practice, can_send=bot.can_send)
+    with serve(desk, bot.config.desk.host, bot.config.desk.port) as address, scheduled(bot):
+        yield address

@@ -1,0 +1,34 @@
+"""A WSGI app on a thread of its own, for as long as a block runs."""
+
+import socket
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from waitress import create_server, wasyncore
+
+from bot.errors import CopydeskError
+
+
+@contextmanager
+def serve(app: Any, host: str = "127.0.0.1", port: int = 0) -> Iterator[str]:
+    """Yields the address. Port 0 picks a free one."""
+    ipv6 = ":" in host
+    try:
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if ipv6 else socket.AF_INET)
+    except OSError as error:
+        raise CopydeskError(
+            f"Cannot listen on {host}:{port}: {error.strerror}. If Copydesk isn't running already, change desk.port."
+        ) from error
+
+    channels: dict[int, Any] = {}
+    server = create_server(app, map=channels, sockets=[listener], ident="Copydesk", max_request_body_size=1 << 23)
+    thread = threading.Thread(target=server.run, name="web", daemon=True)
+    thread.start()
+    try:
+        yield f"http://{f'[{host}]' if ipv6 else host}:{listener.getsockname()[1]}"
+    finally:
+        server.task_dispatcher.shutdown()
+        server.trigger.pull_trigger(lambda: wasyncore.close_all(channels))  # Its loop ends with its last socket.
+        thread.join(5)

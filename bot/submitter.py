@@ -1,0 +1,218 @@
+"""Sending approved edits: one at a time, each after a fresh read, and never past the pending limit."""
+
+import re
+from typing import Any
+
+from bot.api import Api, ApiFailure, ErrorId, MustWait, NoAnswer, Refused
+from bot.config import Config
+from bot.errors import CopydeskError
+from bot.outcomes import Outcomes
+from bot.rounds import Round
+from bot.store import LOCAL_EDITOR, IllegalMove, PostStatus, Proposal, State, Store
+from bot.store.accounts import get_account, save_suggestions, slots_used, update_account
+from bot.store.posts import save_post, set_status
+from bot.store.proposals import find_proposals, move
+from bot.store.records import Account, Route
+
+DIRECT_GAP = 60
+_HOUR = 3_600
+# The API's wording of refusals is not documented. A match only decides between "later" and "failed".
+_LATER = re.compile(r"queue is full|too many|pending|try again|banned|suspended|write_access|scope", re.IGNORECASE)
+
+NO_TOKEN = "There is no access token. Set COPYDESK_ACCESS_TOKEN, or copy each edit to the site's edit page."
+NO_PROFILE = "Your account has no profile on this site. Join it to send edits."
+PRIVILEGED = (
+    "Your edits on this site would skip review. Set submit.direct to send them, or copy each to the site's edit page."
+)
+
+
+class CannotSend(CopydeskError):
+    pass
+
+
+class Submitter:
+    """Sends one editor's approvals with that editor's token."""
+
+    def __init__(self, config: Config, store: Store, api: Api, editor: str = LOCAL_EDITOR) -> None:
+        self._settings = config.submit
+        self._configured_sites = config.sites
+        self._store = store
+        self._api = api
+        self._editor = editor
+        self._direct_key = f"last direct edit {editor}"
+        self._credentials = api.transport.credentials
+        self._visited: set[str] = set()
+
+    def sites(self) -> list[str]:
+        """The configured sites, and any other where an edit is still under way."""
+        sql = "select distinct site from proposals where state in ('approved', 'sending', 'pending') and +editor = ?"
+        busy = [row["site"] for row in self._store.rows(sql, self._editor)]
+        return list(dict.fromkeys([*self._configured_sites, *busy]))
+
+    def submit(self, site: str, done: Round, *, now: bool) -> None:
+        """One round for a site. The scheduler calls this often, and it does only what is due.
+
+        With `now`, a person asked: the list is read afresh, and only waits that the API demands are kept.
+        """
+        account = get_account(self._store, self._editor, site)
+        if not self._credentials.token:
+            if account.notice != NO_TOKEN and self._approved(site, now):
+                self._note(site, notice=NO_TOKEN)
+            if now and self._approved(site, now):
+                raise CannotSend(NO_TOKEN)
+            return
+
+        afresh = now or site not in self._visited  # A restart may have brought a new token or setting.
+        self._visited.add(site)
+        if not afresh and self._now() < account.wait_until:
+            return
+
+        try:
+            if afresh or account.token_hash != self._credentials.fingerprint or self._list_is_due(account):
+                account = self._identified(account)
+                outcomes = Outcomes(self._store, self._api, account, done)
+                outcomes.read()
+                self._note(site, notice="", wait_until=0)
+                self._send_approved(account, done, now)
+                outcomes.audit(early=now)
+            else:
+                self._send_approved(account, done, now)
+        except Exception as error:
+            lasting = isinstance(error, CannotSend) or (isinstance(error, Refused) and error.about_credentials)
+            pause = _HOUR if lasting else self._settings.interval_seconds
+            self._note(site, notice=str(error), wait_until=self._now() + pause)
+            raise
+
+    def _list_is_due(self, account: Account) -> bool:
+        if account.listed_at is None:
+            return True
+        sql = "select 1 from proposals where state = ? and +site = ? and +editor = ? limit 1"
+        sendable = self._approved(account.site, now=False) and self._has_room(account)
+        if sendable or self._store.value(sql, State.SENDING, account.site, self._editor):
+            gap = self._settings.interval_seconds
+        elif slots_used(self._store, account) or self._awaits_audit(account):
+            gap = max(self._settings.outcome_interval_seconds, self._settings.interval_seconds)
+        else:
+            gap = _HOUR
+        return self._now() - account.listed_at >= gap
+
+    def _awaits_audit(self, account: Account) -> bool:
+        sql = "select 1 from proposals where arrived_at is not null and not audited and site = ? and editor = ?"
+        return bool(self._store.value(sql, account.site, self._editor))
+
+    def _identified(self, account: Account) -> Account:
+        """The account with whose token this is, and what it may do. Privileges come and go, so this is asked hourly."""
+        site, token_hash = account.site, self._credentials.fingerprint
+        if account.token_hash == token_hash and self._now() - account.identified_at < _HOUR:
+            return account
+        if (user_id := self._api.my_user_id(site)) is None:
+            raise CannotSend(NO_PROFILE)
+
+        # Written in one step, so that another process never pairs one token with another's user, or with none.
+        return self._note(
+            site,
+            token_hash=token_hash,
+            user_id=user_id,
+            privileged=self._api.may_edit_directly(site),
+            identified_at=self._now(),
+            listed_at=account.listed_at if account.user_id == user_id else None,
+        )
+
+    def _approved(self, site: str, now: bool) -> list[Proposal]:
+        where = "state = 'approved' and +site = ? and +editor = ? and (? or reviewed_at <= ?)"
+        past_undo = self._now() - self._settings.undo_seconds
+        return find_proposals(self._store, where, site, self._editor, now, past_undo, order="moved_at, id", limit=1)
+
+    def _has_room(self, account: Account) -> bool:
+        if account.privileged:
+            return self._now() - self._store.recall(self._direct_key, 0) >= DIRECT_GAP
+        return slots_used(self._store, account) < self._settings.max_pending
+
+    def _send_approved(self, account: Account, done: Round, now: bool) -> None:
+        while self._has_room(account) and (approved := self._approved(account.site, now)):
+            if account.privileged and not self._settings.direct:
+                raise CannotSend(PRIVILEGED)
+            try:
+                if not self._send(approved[0], account, done):
+                    return
+            except IllegalMove:  # The reviewer undid it, or another process is sending.
+                return
+
+    def _send(self, proposal: Proposal, account: Account, done: Round) -> bool:
+        """Send the proposal, or retire it. Returns whether to go on to the next."""
+        route: Route = "direct" if account.privileged else "suggestion"
+        post = proposal.post
+        self._api.wait_to_send(post, route)
+
+        suggestions = self._api.suggestions_on(post.site, [post.post_id])
+        save_suggestions(self._store, post.site, (s for s in suggestions if s.user_id == account.user_id))
+        if proposal.attempts and Outcomes(self._store, self._api, account, done).adopt(proposal, suggestions):
+            return True
+        if any(suggestion.state is State.PENDING for suggestion in suggestions):
+            return self._retire(proposal, "Another suggested edit is pending on the post.", PostStatus.TAKEN, done)
+
+        fresh = self._api.reread(post)  # Last of all, to keep the race with other editors short.
+        if fresh is None or fresh.obstacle:
+            why = f"The post was {fresh.obstacle if fresh else 'deleted'}."
+            return self._retire(proposal, why, PostStatus.UNAVAILABLE, done)
+        if not fresh.post.reads_like(post):
+            with self._store.transaction():
+                save_post(self._store, fresh.post, PostStatus.WAITING)
+                return self._retire(proposal, "The post was edited, so it is scored afresh.", PostStatus.WAITING, done)
+
+        with self._store.transaction():
+            if not self._has_room(account):
+                return False
+            claim = {"route": route, "user_id": account.user_id, "base_edited_at": fresh.post.edited_at}
+            proposal = move(self._store, proposal, State.SENDING, sent_at=self._now(), **claim)
+            if route == "direct":
+                self._store.raise_to(self._direct_key, self._now())
+        try:
+            return self._post(proposal, route, done)
+        finally:
+            if route == "direct":  # The site counts from when the edit arrived.
+                self._store.raise_to(self._direct_key, self._now())
+
+    def _post(self, proposal: Proposal, route: Route, done: Round) -> bool:
+        try:
+            receipt = self._api.send(proposal.post, proposal.edit, route)
+        except NoAnswer as silence:
+            done.counts[State.SENDING] += 1
+            raise ApiFailure(f"{silence} The site's list will show whether proposal {proposal.id} arrived.") from None
+        except MustWait as wait:
+            move(self._store, proposal, State.APPROVED, note=str(wait))
+            raise
+        except Refused as refusal:
+            return self._refused(proposal, refusal, done)
+
+        to = State.ACCEPTED if route == "direct" else State.PENDING
+        move(self._store, proposal, to, suggestion_id=receipt.suggestion_id, arrived_at=receipt.at or self._now())
+        done.counts["sent"] += 1
+        return True
+
+    def _refused(self, proposal: Proposal, refusal: Refused, done: Round) -> bool:
+        if refusal.about_credentials or refusal.error_id == ErrorId.THROTTLE_VIOLATION:
+            move(self._store, proposal, State.APPROVED, note=refusal.message)
+            raise refusal
+        if _LATER.search(refusal.message):
+            move(self._store, proposal, State.APPROVED, note=refusal.message)
+            notice = f"The site said: {refusal.message} Copydesk will try again later."
+            self._note(proposal.post.site, notice=notice, wait_until=self._now() + self._settings.queue_full_seconds)
+            done.counts["put off"] += 1
+            return False
+        move(self._store, proposal, State.FAILED, note=refusal.message)
+        done.counts[State.FAILED] += 1
+        return True
+
+    def _retire(self, proposal: Proposal, why: str, status: PostStatus, done: Round) -> bool:
+        with self._store.transaction():
+            move(self._store, proposal, State.STALE, note=why)
+            set_status(self._store, proposal.post, status)
+        done.counts[State.STALE] += 1
+        return True
+
+    def _note(self, site: str, **columns: Any) -> Account:
+        return update_account(self._store, self._editor, site, **columns)
+
+    def _now(self) -> float:
+        return self._store.clock.now()

@@ -1,0 +1,50 @@
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+
+from bot import practice
+from bot.config import Config
+from bot.demo import running_demo
+from bot.serving import serve
+from tests.support import JumpingClock, TypoScorer, Wire, World
+
+SHARED = Path(__file__).parents[2] / "shared"
+
+
+@pytest.fixture(autouse=True)
+def no_real_account(monkeypatch, tmp_path_factory):
+    """Keeps the developer's token, config and database out of every test."""
+    for variable in ("COPYDESK_ACCESS_TOKEN", "COPYDESK_API_KEY"):
+        monkeypatch.delenv(variable, raising=False)
+    for variable in ("XDG_CONFIG_HOME", "XDG_DATA_HOME"):
+        monkeypatch.setenv(variable, str(tmp_path_factory.getbasetemp() / "home"))
+
+
+@pytest.fixture
+def shared():
+    """The folder of real posts and recorded replies, which is not part of the repository."""
+    if not SHARED.is_dir():
+        pytest.skip(f"{SHARED} is absent")
+    return SHARED
+
+
+@pytest.fixture
+def world(tmp_path):
+    site = practice.PracticeSite(JumpingClock())
+    wire = Wire(practice.create_app(site), site.clock)
+    with serve(wire) as url:
+        yield World(site, wire, url, tmp_path / "queue.db")
+
+
+@pytest.fixture
+def start_demo():
+    """Starts what `copydesk demo` does, on free ports and at a quick pace, and stops it after the test."""
+    with ExitStack() as running:
+
+        def start(posts=None, scorer=None, review_seconds=None, pace=0.1, **settings):
+            config = Config.model_validate({"desk": {"port": 0}} | settings)
+            posts = practice.sample_posts() if posts is None else posts
+            return running.enter_context(running_demo(config, scorer or TypoScorer(), posts, review_seconds, pace))
+
+        yield start
