@@ -1,0 +1,175 @@
+"""Turns aligned sentences into steps: single differences, each with a finding and one of the five kinds."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import chain, groupby
+
+from rapidfuzz.distance import Indel
+
+from models.importance.alignment import Pair, Run
+from models.importance.kinds import Edit, Finding, find, unmatched, words_of
+from models.importance.language import Language
+from models.importance.tokens import Role, Token
+from models.importance.words import classes, numbers_in
+
+_LEAST_KEPT_STRUCTURE = 0.7  # The LCS of the tags, over the mean length of the two sentences.
+_LEAST_SYNONYM_COSINE = 0.6
+_LONGEST_PASSAGE = 4  # Pairs of sentences.
+
+
+@dataclass(frozen=True)
+class Revision:
+    """A pair of sentences that differ. They are tagged only if some step needs it."""
+
+    pair: Pair
+    language: Language
+
+    @cached_property
+    def tags(self) -> tuple[list[str], list[str]]:
+        old, new = (self.language.tag([token.text for token in side]) for side in (self.pair.old, self.pair.new))
+        return old, new
+
+    @cached_property
+    def words(self) -> tuple[list[str], list[str]]:
+        return words_of(self.pair.old), words_of(self.pair.new)
+
+    @cached_property
+    def kept_structure(self) -> float:
+        return Indel.normalized_similarity(*([tag for tag in side if tag != "PUNCT"] for side in self.tags))
+
+    def tags_of(self, run: Run) -> tuple[list[str], list[str]]:
+        return self.tags[0][run.start : run.end], self.tags[1][run.new_start : run.new_end]
+
+
+@dataclass(frozen=True)
+class Step:
+    revision: Revision
+    runs: list[Run]  # One, or all those of a restructured sentence.
+    finding: Finding
+    kind: Edit | None  # None for a restructured sentence, which the classifier decides.
+
+    @cached_property
+    def tokens(self) -> tuple[list[Token], list[Token]]:
+        return _tokens(self.revision.pair, self.runs)
+
+    @property
+    def offsets(self) -> tuple[int, int, int, int]:
+        first, last = self.runs[0], self.runs[-1]
+        return self.revision.pair.offsets(Run(first.start, last.end, first.new_start, last.new_end))
+
+
+def steps_by_pair(pairs: Sequence[Pair], language: Language) -> list[list[Step]]:
+    """Each pair's steps. A deletion that is inserted again elsewhere is a move, unless it is code."""
+    steps = [_steps(Revision(pair, language)) if pair.runs else [] for pair in pairs]
+    gone, come = (Counter(_movable(step, kind) for step in chain(*steps)) for kind in (Edit.DELETE, Edit.INSERT))
+    moved = {text for text in gone if text and gone[text] == come[text]}
+    return [
+        [
+            replace(step, finding=Finding.MOVE, kind=Edit.TRANSFORMATIONAL)
+            if _movable(step, step.kind) in moved
+            else step
+            for step in group
+        ]
+        for group in steps
+    ]
+
+
+def passages(steps: Sequence[list[Step]]) -> Iterator[list[Step]]:
+    """The steps that are not harmless, in groups from a few neighbouring sentences: the unit that people rated."""
+    for changed, group in groupby(steps, key=bool):
+        sentences = list(group) if changed else []
+        for start in range(0, len(sentences), _LONGEST_PASSAGE):
+            found = chain(*sentences[start : start + _LONGEST_PASSAGE])
+            if passage := [step for step in found if not step.finding.is_harmless]:
+                yield passage
+
+
+def _movable(step: Step, kind: Edit | None) -> tuple[str, ...]:
+    """The text of a whole sentence or of a link that was only inserted, or only deleted."""
+    pair = step.revision.pair
+    if step.kind != kind or kind not in (Edit.INSERT, Edit.DELETE) or step.finding == Finding.CODE:
+        return ()
+    if pair.old and pair.new and step.finding != Finding.URL:
+        return ()
+    return tuple(token.text for token in chain(*step.tokens) if token.role != Role.MARKUP)
+
+
+def _steps(revision: Revision) -> list[Step]:
+    pair, language = revision.pair, revision.language
+    found = list(_findings(pair, language))
+    formulas = [run for run, finding in found if finding == Finding.FORMULA]
+    if formulas and _same_formula(*_tokens(pair, formulas)):
+        found = [(run, Finding.TYPESETTING if f == Finding.FORMULA else f) for run, f in found]
+    if any(f == Finding.NUMBER for _, f in found) and numbers_in(revision.words[0]) == numbers_in(revision.words[1]):
+        found = [(run, Finding.WORDS if f == Finding.NUMBER else f) for run, f in found]
+
+    reworded = [run for run, finding in found if finding == Finding.WORDS]
+    if reworded and pair.old and pair.new and len(found) > 1 and revision.kept_structure < _LEAST_KEPT_STRUCTURE:
+        runs = [run for run, finding in found if finding != Finding.TYPESETTING]
+        finding = find(*_tokens(pair, runs), language)
+        return [Step(revision, runs, finding if finding.is_critical else Finding.WORDS, None)]
+    return [Step(revision, [run], finding, _kind(revision, run, finding)) for run, finding in found]
+
+
+def _findings(pair: Pair, language: Language) -> Iterator[tuple[Run, Finding]]:
+    """Each run's finding. Two runs round one small word count as one if that explains them: "I can" to "can I"."""
+    found = [(run, find(*pair.tokens(run), language)) for run in pair.runs]
+    at = 0
+    while at < len(found):
+        run, finding = found[at]
+        at += 1
+        if at < len(found) and not (finding.is_harmless and found[at][1].is_harmless):
+            following = found[at][0]
+            between = words_of(pair.old[run.end : following.start])
+            if following.start - run.end == 1 and set(between) <= classes().grammar and _only_moves(run, following):
+                both = Run(run.start, following.end, run.new_start, following.new_end)
+                if (joint := find(*pair.tokens(both), language)).is_harmless:
+                    run, finding, at = both, joint, at + 1
+        yield run, finding
+
+
+def _only_moves(*runs: Run) -> bool:
+    return all(run.start == run.end or run.new_start == run.new_end for run in runs)
+
+
+def _kind(revision: Revision, run: Run, finding: Finding) -> Edit:
+    if finding.is_harmless:
+        return Edit.LEXICAL
+    old, new = ([token for token in side if token.role != Role.MARKUP] for side in revision.pair.tokens(run))
+    if not (old and new):
+        return Edit.DELETE if old else Edit.INSERT
+    if finding.is_critical:
+        return Edit.MODIFY
+
+    gone, come = unmatched(words_of(old), words_of(new))
+    if not (gone and come):
+        return Edit.DELETE if gone else Edit.INSERT if come else Edit.LEXICAL
+    alike = min(revision.language.likeness(gone, come).min(), revision.language.likeness(come, gone).min())
+    named = "PROPN" in chain(*revision.tags_of(run))
+    qualified = not classes().qualifiers.isdisjoint(gone + come)
+    return Edit.LEXICAL if alike >= _LEAST_SYNONYM_COSINE and not named and not qualified else Edit.MODIFY
+
+
+def _tokens(pair: Pair, runs: Sequence[Run]) -> tuple[list[Token], list[Token]]:
+    sides = [pair.tokens(run) for run in runs]
+    return [token for old, _ in sides for token in old], [token for _, new in sides for token in new]
+
+
+def _same_formula(old: list[Token], new: list[Token]) -> bool:
+    """Whether the same symbols stand in the same order, however they are typed. Braces may take the place of brackets."""
+    typeset = any(token.text[0] in "\\{" for token in (*old, *new))
+
+    def skeleton(tokens: list[Token]) -> tuple[str, int]:
+        text = "".join(_symbol(token.text) for token in tokens if token.role != Role.MARKUP)
+        return "".join(c for c in text if c not in ("/_()" if typeset else "_")), text.count("/")
+
+    return skeleton(old) == skeleton(new)
+
+
+def _symbol(text: str) -> str:
+    if len(text) == 1 and (name := unicodedata.name(text, "")).startswith("GREEK SMALL"):
+        return name.split()[-1].lower().replace("lamda", "lambda")
+    return classes().notation.get(text, text.lstrip("\\"))

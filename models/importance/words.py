@@ -1,0 +1,67 @@
+"""What the closed classes in words.toml say about a word."""
+
+import re
+import tomllib
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from pathlib import Path
+
+_ENDING = re.compile(r"(?<=\w\w)(?:ies|ied|ying|y)$|(?<=\w\w)(?:ing|(?<!e)ed|e?s(?<!ss)|ly)$")
+_NUMBER = re.compile(r"(?:(?<!\S)-)?(?:(?<!\w)\.)?\d+(?:[.,]\d+)*")
+_GROUPED = re.compile(r"-?\d{1,3}(?:,\d{3})+(?:\.\d+)?")
+
+
+@dataclass(frozen=True)
+class WordClasses:
+    grammar: frozenset[str]
+    negations: frozenset[str]
+    qualifiers: frozenset[str]
+    courtesies: frozenset[str]
+    pleas: frozenset[str]
+    filler: frozenset[str]
+    negating_prefixes: frozenset[str]
+    same: frozenset[tuple[str, str]]
+    opposites: frozenset[tuple[str, str]]  # Of stems.
+    numbers: dict[str, str]  # "three" is "3".
+    notation: dict[str, str]  # "\\le" is "<=".
+
+
+@cache
+def classes() -> WordClasses:
+    lists = tomllib.loads(Path(__file__).with_name("words.toml").read_text(encoding="utf-8"))
+    groups = {name: [group.split() for group in lists.pop(name)] for name in ("same", "opposites")}
+    return WordClasses(
+        same=frozenset((a, b) for group in groups["same"] for a in group for b in group),
+        opposites=frozenset((stem(a), stem(b)) for group in groups["opposites"] for a, b in (group, group[::-1])),
+        numbers=_inverted(lists.pop("numbers")),
+        notation=_inverted(lists.pop("notation")),
+        **{name: frozenset(words.split()) for name, words in lists.items()},
+    )
+
+
+def _inverted(table: dict[str, str]) -> dict[str, str]:
+    return {word: value for value, words in table.items() for word in words.split()}
+
+
+def plain(word: str) -> str:
+    return word.lower().replace("'", "").replace("’", "").replace("−", "-")
+
+
+@lru_cache(maxsize=50_000)
+def stem(word: str) -> str:
+    """Enough of a plain word for its regular inflections to share it."""
+    root = _ENDING.sub("", word[-40:])
+    root = root.removesuffix("e") if len(root) > 2 else root
+    return word[:-40] + (root[:-1] if len(root) > 3 and root[-1] == root[-2] and root.isalpha() else root)
+
+
+def numbers_in(words: list[str]) -> list[str]:
+    """The numbers among plain words, in one spelling: "1,000" and "thousand" are both "1000"."""
+    text = " ".join(classes().numbers.get(word, word) for word in words)
+    return [number.replace(",", "") if _GROUPED.fullmatch(number) else number for number in _NUMBER.findall(text)]
+
+
+def are_opposites(word: str, other: str) -> bool:
+    short, long = sorted((word, other), key=len)
+    negated = len(short) > 3 and long.endswith(short) and long.removesuffix(short) in classes().negating_prefixes
+    return negated or (stem(word), stem(other)) in classes().opposites

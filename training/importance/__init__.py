@@ -1,0 +1,1 @@
+"""Training of the importance model and of what it knows of English."""
