@@ -4,17 +4,51 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from models.assessment import DEFAULT_THRESHOLDS, Assessment, Proposer
-from models.post import Kind, Post
+from models.importance.rating import rate
+from models.network.device import choose_device
+from models.post import Change, Kind, Post
 from models.post.guard import guard
+from models.post.language import is_foreign
+from models.sentence.corrector import Corrector
+from models.sentence.model import Model
+
+# Text that is this likely to be code or mathematics is kept from later models, even if its markup is not proposed.
+_SUSPECTED = 0.35
 
 
 class Pipeline:
+    """`weights` is a folder whose models take the place of the shipped ones."""
+
     def __init__(self, corrector: str = "tagger", device: str = "auto", weights: Path | None = None) -> None:
-        self._proposers: list[Proposer] = []
+        self._proposers: list[Proposer] = [
+            _load_corrector(corrector, device, weights),
+        ]
 
     def score(self, posts: Sequence[Post], thresholds: Mapping[Kind, float] = DEFAULT_THRESHOLDS) -> list[Assessment]:
-        proposals = [proposer.propose(posts) for proposer in self._proposers]
-        return [
-            Assessment(guard(post, (c for p in proposals for c in p[i] if c.confidence >= thresholds[c.kind])), 0.0)
-            for i, post in enumerate(posts)
-        ]
+        english = [_is_english(post) for post in posts]
+        proposals = iter(self._propose([post for post, wanted in zip(posts, english, strict=True) if wanted]))
+        assessments = []
+        for post, wanted in zip(posts, english, strict=True):
+            changes = guard(post, (c for c in next(proposals) if c.confidence >= thresholds[c.kind])) if wanted else []
+            rating = rate(post, changes, {})
+            assessments.append(Assessment(changes, rating.importance, {}, rating.why))
+        return assessments
+
+    def _propose(self, posts: list[Post]) -> list[list[Change]]:
+        found: list[list[Change]] = [[] for _ in posts]
+        for proposer in self._proposers:
+            views = [
+                post.expecting(change for change in changes if change.confidence >= _SUSPECTED)
+                for post, changes in zip(posts, found, strict=True)
+            ]
+            for changes, more in zip(found, proposer.propose(views), strict=True):
+                changes += more
+        return found
+
+
+def _is_english(post: Post) -> bool:
+    return post.site.english and not is_foreign(post.layout("title").prose() + post.layout("body").prose())
+
+
+def _load_corrector(name: str, device: str, weights: Path | None) -> Proposer:
+    return Corrector(Model.load(weights), choose_device(device))

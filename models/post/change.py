@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Literal
 
+from models.post.layout import Zone
+
 Field = Literal["title", "body"]
 FIELDS: tuple[Field, ...] = ("title", "body")
 
@@ -18,12 +20,23 @@ class Kind(StrEnum):
     CAPITALS = "capitals"
     NAME = "name"  # The official spelling of a technology's name.
     NOISE = "noise"  # Greetings, thanks and pleas.
+    TITLE_TAG = "title_tag"  # A tag of the post, repeated as a label in its title.
     INLINE_CODE = "inline_code"
     CODE_BLOCK = "code_block"
     LATEXIFY = "latexify"
     LATEX_REPAIR = "latex_repair"
     LIST = "list"
     IMAGE = "image"
+
+
+# The markup that a kind exists to make.
+MARKUP_OF = {
+    Kind.INLINE_CODE: Zone.INLINE_CODE,
+    Kind.CODE_BLOCK: Zone.CODE_BLOCK,
+    Kind.LATEXIFY: Zone.MATH,
+    Kind.LATEX_REPAIR: Zone.MATH,
+    Kind.IMAGE: Zone.IMAGE,
+}
 
 
 @dataclass(frozen=True, slots=True)

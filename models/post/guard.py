@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterable
 from itertools import accumulate
 
-from models.post.change import FIELDS, Change, Field, Kind, settle
+from models.post.change import FIELDS, MARKUP_OF, Change, Field, Kind, settle
 from models.post.layout import TEXT_ZONES, Layout, Span, Zone
 from models.post.post import Post
 
@@ -17,14 +17,6 @@ _MAY_COVER: dict[Kind, frozenset[Zone]] = {
     Kind.LATEX_REPAIR: frozenset({Zone.MATH, Zone.MARKUP}),
     Kind.LIST: frozenset(Zone),
     Kind.IMAGE: frozenset({Zone.URL, Zone.LINK}),
-}
-# The markup that a kind exists to make.
-_MAKES = {
-    Kind.INLINE_CODE: Zone.INLINE_CODE,
-    Kind.CODE_BLOCK: Zone.CODE_BLOCK,
-    Kind.LATEXIFY: Zone.MATH,
-    Kind.LATEX_REPAIR: Zone.MATH,
-    Kind.IMAGE: Zone.IMAGE,
 }
 _MARKDOWN_MARK = re.compile(r"[`*_\[\]<>\\$|\r\n\t\"]")
 _FENCE = re.compile(r"\s*(?:`{3,}|~{3,})[\w+#-]*\s*")
@@ -79,15 +71,19 @@ def _in_prose(layout: Layout, at: int) -> bool:
 
 
 def _same_code(old: str, new: str) -> bool:
-    """Whether only fences, the backticks that stood for them, and the space round lines differ."""
+    """Whether only fences, the backticks that stood for them, and the margin differ."""
+    before, after = _code_lines(old), _code_lines(new)
+    if [line.strip() for line in before] != [line.strip() for line in after]:
+        return False
+    # The first line may start mid-line. Lines that fell out of an indented block may move apart from those inside it.
+    indents = [(len(a) - len(a.lstrip()), len(b) - len(b.lstrip())) for a, b in zip(before[1:], after[1:], strict=True)]
+    had_block = any(old >= 4 for old, _ in indents)
+    return len({old - new for old, new in indents if old >= 4 or not had_block}) <= 1
 
-    def lines(text: str) -> list[str]:
-        return [line.strip() for line in text.splitlines() if line.strip() and not _FENCE.fullmatch(line)]
 
-    def unticked(text: list[str]) -> str:
-        return "\n".join(text).strip("`").strip()
-
-    return unticked(lines(old)) == unticked(lines(new))
+def _code_lines(text: str) -> list[str]:
+    code = "\n".join(line for line in text.splitlines() if not _FENCE.fullmatch(line)).strip().strip("`")
+    return [line.expandtabs(4).rstrip() for line in code.splitlines() if line.strip()]
 
 
 def _harmless(post: Post, field: Field, changes: list[Change]) -> list[Change]:
@@ -131,7 +127,7 @@ def _keeps_markup(post: Post, field: Field, changes: list[Change]) -> bool:
 
 
 def _makes_its_markup(change: Change, made: list[Span], after: Layout, start: int, end: int) -> bool:
-    zone = _MAKES.get(change.kind)
+    zone = MARKUP_OF.get(change.kind)
     if zone is None:
         return change.kind == Kind.LIST or not made
     if change.kind == Kind.IMAGE:

@@ -59,6 +59,26 @@ class Layout:
     def spans_of(self, *zones: Zone) -> list[Span]:
         return [span for span in self.protected if span.zone in zones]
 
+    def prose(self) -> str:
+        """The lines of prose alone, with each protected span as "_"."""
+        pieces = []
+        for line in self.lines:
+            cursor = line.start
+            for span in self.spans_in(line.start, line.end):
+                pieces += [self.text[cursor : span.start], "_"]
+                cursor = span.end
+            pieces += [self.text[cursor : line.end], "\n"]
+        return "".join(pieces)
+
+    def claiming(self, spans: list[Span]) -> "Layout":
+        """The layout as if these ordered spans had their markup already. A code block takes its lines out of the prose."""
+        if not spans:
+            return self
+        claimed = Layout(self.text, spans, [])
+        protected = [span for span in self.protected if not claimed.spans_in(span.start, span.end)]
+        lines = [line for line in self.lines if all(s.zone != Zone.CODE_BLOCK for s in claimed.spans_in(*line[:2]))]
+        return Layout(self.text, sorted(protected + spans), lines)
+
     @property
     def newline(self) -> str:
         """The line end that inserted lines should use."""

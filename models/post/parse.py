@@ -180,7 +180,7 @@ class _Walk:
             self._extend_line(start, self._hidden_until)
 
     def _hide(self, start: int, end: int, zone: Zone) -> None:
-        """Protects a span and skips what is in it. An opening <code>, <pre> or snippet comment takes all up to its end."""
+        """Protects a span and skips what is in it. An opening <code>, <pre> or snippet runs to its closer."""
         start = max(start, self._hidden_until)
         opening = _CONTAINER_OR_SNIPPET.match(self.text, start) if zone == Zone.HTML else None
         if opening and (tag := (opening[1] or "").lower()) not in self._unclosed:

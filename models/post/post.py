@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from models.post.change import Change, Field, apply_changes
-from models.post.layout import Layout
+from models.post.change import FIELDS, MARKUP_OF, Change, Field, apply_changes, settle
+from models.post.layout import Layout, Span
 from models.post.parse import parse_body, parse_title
 from models.post.site import Site
 
@@ -23,7 +23,9 @@ class Post:
         return self.title if field == "title" else self.body
 
     def layout(self, field: Field) -> Layout:
-        return self._title_layout if field == "title" else self._body_layout
+        if field not in self._layouts:
+            self._layouts[field] = (parse_title if field == "title" else parse_body)(self.text(field), self.site)
+        return self._layouts[field]
 
     def edited(self, changes: Iterable[Change]) -> "Post":
         changes = list(changes)
@@ -31,10 +33,15 @@ class Post:
             self, title=apply_changes(self.title, "title", changes), body=apply_changes(self.body, "body", changes)
         )
 
-    @cached_property
-    def _title_layout(self) -> Layout:
-        return parse_title(self.title, self.site)
+    def expecting(self, changes: Iterable[Change]) -> "Post":
+        """The same text, in which what these changes will mark up as code or mathematics is protected already."""
+        changes = settle(change for change in changes if change.kind in MARKUP_OF)
+        view = replace(self)
+        for field in FIELDS:
+            spans = [Span(c.start, c.end, MARKUP_OF[c.kind]) for c in changes if c.field == field and c.start < c.end]
+            view._layouts[field] = self.layout(field).claiming(spans)
+        return view
 
     @cached_property
-    def _body_layout(self) -> Layout:
-        return parse_body(self.body, self.site)
+    def _layouts(self) -> dict[Field, Layout]:
+        return {}

@@ -20,6 +20,7 @@ _DONE = {
     Kind.LIST: "formatted a list",
     Kind.IMAGE: "showed a linked image inline",
     Kind.NOISE: "removed greetings or sign-offs",
+    Kind.TITLE_TAG: "removed a tag from the title",
 }
 
 

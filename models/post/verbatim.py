@@ -9,7 +9,7 @@ from models.post.wordlists import read_words
 
 _WORDS = Path(__file__).with_name("words")
 
-# Every pattern starts at the edge of a word and is bounded, so that one endless line costs no more than many short ones.
+# Every pattern starts at the edge of a word and is bounded, so that an endless line takes linear time.
 _ADDRESS = re.compile(
     r"""(?<![\w+.-])(?: (?:[a-z][a-z0-9+.-]{1,20}://|www\.|localhost[:/](?=\w)) [^\s<>"`\0]+
                       | [\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+

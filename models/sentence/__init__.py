@@ -1,0 +1,1 @@
+"""The default corrector: an edit tagger on a small pretrained encoder."""

@@ -1,0 +1,64 @@
+"""Drafts backticks round the tokens that the tagger takes for code."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from models.post import Zone
+from models.sentence.drafts import Draft, Rule
+from models.sentence.features import Reading
+from models.sentence.tokens import Gap, Token, gap_after
+
+_WRAPPABLE = (None, Zone.FILE_NAME, Zone.QUOTATION, Zone.HTML, Zone.MARKUP)
+_LONGEST = 150  # Anything longer wants a block.
+_BEGIN, _INSIDE = 1, 2
+
+
+def code_drafts(reading: Reading, chances: np.ndarray) -> Iterator[Draft]:
+    """`chances` has each token's chance of being prose, of beginning code, and of continuing it."""
+    tokens, as_code, resume = reading.tokens, 1 - chances[:, 0], 0
+    for first in np.flatnonzero(as_code > 0.3).tolist():
+        if first < resume:
+            continue
+        last = first + 1
+        while gap_after(tokens, last - 1) < Gap.LINE and chances[last, _INSIDE] > max(
+            chances[last, _BEGIN], as_code[first] / 2
+        ):
+            last += 1
+        resume = last
+        start, end = tokens[first].start, tokens[last - 1].end
+        if _is_whole(tokens, first, last) and _is_balanced(code := reading.text[start:end]):
+            # A span is right only if both its edges are.
+            leaks = [chances[first, _INSIDE], *chances[last : last + (gap_after(tokens, last - 1) < Gap.LINE), _INSIDE]]
+            chance = as_code[first:last].min() * (1 - max(leaks))
+            yield Draft(start, end, f"`{code}`", Rule.CODE, float(chance))
+
+
+def _is_whole(tokens: list[Token], first: int, last: int) -> bool:
+    """Whether the run is all wrappable, and is not a piece of a longer name."""
+    if any(token.zone not in _WRAPPABLE or token.role == "block" for token in tokens[first:last]):
+        return False
+    if last - first == 1 and tokens[first].zone in (Zone.QUOTATION, Zone.MARKUP):
+        return False
+    if tokens[first].gap == Gap.NONE and tokens[first - 1].zone not in (Zone.MARKUP, Zone.LINK):
+        before = tokens[first - 1]
+        if before.text not in ("(", ",", "/", ":") or (
+            before.text == "(" and before.gap == Gap.NONE and len(tokens[first].text) < 3
+        ):
+            return False
+    if gap_after(tokens, last - 1) != Gap.NONE or tokens[last].zone in (Zone.MARKUP, Zone.LINK):
+        return True
+    following = tokens[last].text[0]
+    return following in ",)/?!" or (
+        following in ".:;" and (gap_after(tokens, last) != Gap.NONE or not tokens[last + 1].is_word)
+    )
+
+
+def _is_balanced(code: str) -> bool:
+    if len(code) > _LONGEST or "`" in code or "\n" in code or code.count('"') % 2:
+        return False
+    brackets = re.sub(r"[^()\[\]{}]", "", code)
+    while (fewer := re.sub(r"\(\)|\[\]|\{\}", "", brackets)) != brackets:
+        brackets = fewer
+    return not brackets

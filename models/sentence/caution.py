@@ -1,0 +1,149 @@
+"""Where the tagger may not act, however sure it is: in what may be code, a name, or a word under discussion."""
+
+import re
+from collections import Counter
+from functools import cached_property
+from pathlib import Path
+
+from models.post import Zone
+from models.post.wordlists import read_words
+from models.sentence.features import Reading
+from models.sentence.lexicon import dictionary
+from models.sentence.spelling import Evidence
+from models.sentence.tokens import Gap, gap_after, key_of
+
+_WORDS = Path(__file__).with_name("words")
+_CODE_MARKS = frozenset("_=$@#\\{}<>|&*+^%~[]`")
+_OPERATORS = frozenset("=<>+*/%^≤≥≠∈")
+_ABOUT_SPELLING = re.compile(r"spell|\btypos?\b|fuzzy|levenshtein|autocorrect", re.I)
+_LONGEST_CLUMP = 24
+
+
+class Caution:
+    def __init__(self, reading: Reading) -> None:
+        self._reading, self._tokens = reading, reading.tokens
+
+    def is_off_limits(self, at: int) -> bool:
+        """Whether the token is protected, set in italics as a mention, or stuck to something that looks like code."""
+        return bool(self._tokens[at].zone) or at in self._italic or self._is_in_code_clump(at)
+
+    def is_italic(self, at: int) -> bool:
+        return at in self._italic
+
+    def may_respell(self, at: int, opens_sentence: bool) -> bool:
+        text, suggestion = self._tokens[at].text, self._reading.suggestions[at]
+        if self._is_about_spelling and self._uses[suggestion.text.lower()]:
+            return False
+        if suggestion.evidence == Evidence.EDITORS:
+            return True
+        if text in self._reading.code_words or (text[1:] != text[1:].lower() and not text.isupper()):
+            return False
+        if suggestion.evidence == Evidence.LISTED:
+            return text.islower() or opens_sentence or self._tokens[at].role == "title"
+        # A word that no list calls wrong is taken for a name if it has a capital or comes again.
+        return (text.islower() or (opens_sentence and text.istitle())) and self._uses[text.lower()] < 2
+
+    def may_recase(self, at: int) -> bool:
+        tokens, text = self._tokens, self._tokens[at].text
+        if len(text) == 1 and any(token.text in _OPERATORS for token in tokens[max(at - 1, 0) : at + 2]):
+            return False
+        for ahead in range(at + 1, min(at + 5, len(tokens))):  # A command is followed by its options.
+            if not tokens[ahead].is_word or tokens[ahead].gap != Gap.SPACE:
+                option = (
+                    tokens[ahead].text == "-"
+                    and tokens[ahead].gap == Gap.SPACE
+                    and gap_after(tokens, ahead) == Gap.NONE
+                )
+                return not (option and text.islower() and text != "i")
+        return True
+
+    def may_add_space(self, at: int) -> bool:
+        tokens = self._tokens
+        left, right = tokens[at - 1], tokens[at]
+        if Zone.INLINE_CODE in (left.zone, right.zone):
+            return left.is_word or left.text in (",", ".", ":", "?") or (right.is_word and len(right.text) > 2)
+        if self._has_code_marks(at):
+            return False
+        if right.text == "(":
+            empty = gap_after(tokens, at) < Gap.LINE and tokens[at + 1].text == ")"
+            plain = left.text[1:] == left.text[1:].lower() or left.text.isupper()
+            return (
+                left.is_word
+                and len(left.text) > 1
+                and plain
+                and not empty
+                and not self._is_in_code_clump(at - 1, calls=False)
+            )
+        if left.text == ".":
+            return self._starts_sentence_after_dot(at)
+        between_numbers = at > 1 and tokens[at - 2].text[-1].isdigit() and right.text[0].isdigit()
+        return left.is_mark and left.text[0] in ",:;?!)" and not right.is_mark and not between_numbers
+
+    def _starts_sentence_after_dot(self, at: int) -> bool:
+        tokens = self._tokens
+        chained = gap_after(tokens, at) == Gap.NONE and tokens[at + 1].text in (".", "(")
+        if at < 2 or chained or len(tokens[at - 2].text) < 2 - (tokens[at - 2].text == ")"):
+            return False
+        left, right = tokens[at - 2].text, tokens[at].text
+        plain_words = left.islower() and right.istitle() and {left, right.lower()} <= dictionary()
+        return key_of(right) in read_words(_WORDS / "openers.txt") or (
+            plain_words and right not in self._reading.code_words
+        )
+
+    def _clump(self, at: int) -> range:
+        """The tokens that stand with this one between two spaces."""
+        first = last = at
+        while self._tokens[first].gap == Gap.NONE and at - first < _LONGEST_CLUMP:
+            first -= 1
+        while gap_after(self._tokens, last) == Gap.NONE and last - at < _LONGEST_CLUMP:
+            last += 1
+        return range(first, last + 1)
+
+    def _has_code_marks(self, at: int) -> bool:
+        clump = self._clump(at)
+        texts = [self._tokens[n].text for n in clump if not self._tokens[n].zone]
+        return (
+            len(clump) >= _LONGEST_CLUMP or "::" in "".join(texts) or any(t in _CODE_MARKS or "_" in t for t in texts)
+        )
+
+    def _is_in_code_clump(self, at: int, calls: bool = True) -> bool:
+        tokens, clump = self._tokens, self._clump(at)
+        if self._has_code_marks(at):
+            return True
+        texts = [tokens[n].text for n in clump]
+        if (texts[0] in ("-", "/", ":") and len(texts) > 1 and tokens[clump[0]].gap == Gap.SPACE) or "".join(
+            texts
+        ).count("/") > 2:
+            return True
+        for n in clump[1:-1]:
+            joins_words = tokens[n - 1].is_word and tokens[n + 1].is_word
+            if tokens[n].text == "." and joins_words and not self._starts_sentence_after_dot(n + 1):
+                return True
+            if (
+                calls
+                and tokens[n].text == "("
+                and tokens[n - 1].is_word
+                and ")" in texts
+                and texts[n - clump[0] + 1] != "s"
+            ):
+                return True
+        return False
+
+    @cached_property
+    def _italic(self) -> set[int]:
+        inside, is_open = set(), False
+        for at, token in enumerate(self._tokens):
+            is_open = is_open and token.gap != Gap.BLOCK
+            if token.zone == Zone.MARKUP and token.text in ("*", "_"):
+                is_open = not is_open
+            elif is_open:
+                inside.add(at)
+        return inside
+
+    @cached_property
+    def _uses(self) -> Counter[str]:
+        return Counter(re.findall(r"\w+", self._reading.text.lower()))
+
+    @cached_property
+    def _is_about_spelling(self) -> bool:
+        return bool(_ABOUT_SPELLING.search(self._reading.text))

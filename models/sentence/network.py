@@ -1,0 +1,103 @@
+"""The tagger's network: a BERT encoder with extra input features, and one linear head per choice."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from models.sentence.features import FEATURE_VALUES, FEATURES, MOST_PIECES, Window
+
+
+@dataclass(frozen=True)
+class Size:
+    vocabulary: int
+    width: int
+    layers: int
+    attention_heads: int
+    hidden: int
+
+
+class Batch(NamedTuple):
+    """Windows laid end to end, so that none is padded."""
+
+    pieces: Tensor
+    positions: Tensor
+    features: Tensor
+    hints: Tensor
+    starts: Tensor  # Each token's first piece.
+    lengths: list[int]
+
+
+def collate(windows: Sequence[Window]) -> Batch:
+    lengths = [len(window.pieces) for window in windows]
+    # The CPU library compiles a kernel for each new size of matrix, so a blank window rounds the size up.
+    if spare := -sum(lengths) % (32 if sum(lengths) < 512 else 128):
+        blank = np.zeros(spare, int)
+        windows, lengths = (
+            [*windows, Window(0, blank, np.zeros((spare, FEATURES), int), blank, blank[:0])],
+            [*lengths, spare],
+        )
+    arrays = (
+        np.concatenate([window.pieces for window in windows]),
+        np.concatenate([np.arange(length) for length in lengths]),
+        np.concatenate([window.features for window in windows]) + np.arange(FEATURES) * FEATURE_VALUES,
+        np.concatenate([window.hints for window in windows]),
+        np.concatenate([w.starts + offset for w, offset in zip(windows, accumulate([0, *lengths]), strict=False)]),
+    )
+    return Batch._make([*map(torch.from_numpy, arrays), lengths])
+
+
+class Layer(nn.Module):
+    def __init__(self, size: Size) -> None:
+        super().__init__()
+        self.attention_heads = size.attention_heads
+        self.attend = nn.Linear(size.width, 3 * size.width)
+        self.merge = nn.Linear(size.width, size.width)
+        self.attended_norm = nn.LayerNorm(size.width, eps=1e-12)
+        self.widen = nn.Linear(size.width, size.hidden)
+        self.narrow = nn.Linear(size.hidden, size.width)
+        self.norm = nn.LayerNorm(size.width, eps=1e-12)
+
+    def forward(self, states: Tensor, lengths: list[int], dropout: float) -> Tensor:
+        projected = self.attend(states).float().view(len(states), 3, 1, self.attention_heads, -1)
+        with torch.autocast(states.device.type, enabled=False):  # On a CPU, attention is far slower in bfloat16.
+            windows = [
+                functional.scaled_dot_product_attention(*window.permute(1, 2, 3, 0, 4))[0].transpose(0, 1)
+                for window in projected.split(lengths)
+            ]
+        attended = torch.cat(windows).flatten(1)
+        states = self.attended_norm(states + functional.dropout(self.merge(attended), dropout))
+        return self.norm(states + functional.dropout(self.narrow(functional.gelu(self.widen(states))), dropout))
+
+
+class Tagger(nn.Module):
+    def __init__(self, size: Size, tags_per_head: Sequence[int]) -> None:
+        super().__init__()
+        self.tags_per_head = list(tags_per_head)
+        self.dropout = 0.0
+        self.pieces = nn.Embedding(size.vocabulary, size.width)
+        self.positions = nn.Embedding(MOST_PIECES, size.width)
+        self.features = nn.EmbeddingBag(FEATURES * FEATURE_VALUES, size.width, mode="sum")
+        self.hint_scale = nn.Parameter(torch.full((size.width,), 0.5))
+        self.input_norm = nn.LayerNorm(size.width, eps=1e-12)
+        self.layers = nn.ModuleList(Layer(size) for _ in range(size.layers))
+        # The heads also see the features directly, since the pretrained layers were not made to carry them.
+        self.head_features = nn.EmbeddingBag(FEATURES * FEATURE_VALUES, size.width, mode="sum")
+        self.head_hidden = nn.Linear(size.width, size.width)
+        self.heads = nn.Linear(size.width, sum(tags_per_head))
+
+    def forward(self, batch: Batch) -> tuple[Tensor, ...]:
+        """For each head, the logits of its tags for every token."""
+        dropout = self.dropout * self.training
+        pieces, hints = self.pieces(torch.stack([batch.pieces, batch.hints]))
+        states = pieces + self.positions(batch.positions) + self.features(batch.features)
+        states = self.input_norm(states + hints * self.hint_scale * (batch.hints > 0)[:, None])
+        for layer in self.layers:
+            states = layer(states, batch.lengths, dropout)
+        hidden = functional.gelu(self.head_hidden(states) + self.head_features(batch.features))
+        return self.heads(states + hidden).index_select(0, batch.starts).float().split(self.tags_per_head, dim=1)

@@ -1,0 +1,101 @@
+"""Drafts the removal of greetings, sign-offs and pleas, and of a tag that labels a title."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from models.post.wordlists import read_words
+from models.sentence.drafts import Draft, Rule
+from models.sentence.features import Reading
+from models.sentence.tokens import Gap, Token, gap_after, key_of, opens_sentence
+
+_WORDS = Path(__file__).with_name("words")
+_LONGEST = 40  # Tokens in one pleasantry.
+_REST_OF_LINE = re.compile(r"(?:[ \t]*\r?\n)+")
+_SMILEYS = ":)", ":-)", ";)"
+_LEADING_LABEL = re.compile(r"\s*(?:\[([^\]]{1,30})\]:?|([^:|]{1,30}?)(?: ?[:|]| [-–]))\s+(?=\w)")
+_TRAILING_LABEL = re.compile(r"(?<=[\w?]) (?:[-–|] ([^-–|]{1,30}?)|\(([^()]{1,30})\)|\[([^\]]{1,30})\])\s*$")
+
+
+def is_pleasantry(keys: Sequence[str], strict: bool = True) -> bool:
+    """Whether the words greet, thank or plead. If `strict`, none of them can say anything about the post's subject."""
+    cues, padding = read_words(_WORDS / "pleasantries.txt"), read_words(_WORDS / "padding.txt")
+    others = sum(key not in cues and key not in padding for key in keys)
+    return any(key in cues for key in keys) and others <= (0 if strict else 1 + len(keys) // 4)
+
+
+def pleasantry_drafts(reading: Reading, chances: np.ndarray) -> Iterator[Draft]:
+    """Whole sentences, or a greeting that opens one, given each token's chance of being noise."""
+    tokens, runs, resume = reading.tokens, [], 0
+    for first in np.flatnonzero(chances > 0.3).tolist():
+        if first < resume or not (last := _end_of_pleasantry(tokens, chances, first)):
+            continue
+        if runs and first == resume and min(chances[first:last].mean(), chances[runs[-1][0] : first].mean()) > 0.6:
+            first = runs.pop()[0]
+        runs.append((first, last))
+        resume = last
+
+    if sum(token.is_word for token in tokens) - sum(t.is_word for first, last in runs for t in tokens[first:last]) >= 3:
+        for first, last in runs:
+            yield Draft(*_span_with_space(reading, first, last), "", Rule.PLEASANTRY, float(chances[first:last].mean()))
+
+
+def _end_of_pleasantry(tokens: list[Token], chances: np.ndarray, first: int) -> int | None:
+    after_pleasantry = first > 0 and chances[first - 1] > 0.5 and tokens[first - 1].text == ")"
+    if not tokens[first].is_word or tokens[first].role != "paragraph" or tokens[first].gap == Gap.NONE:
+        return None
+    if not opens_sentence(tokens, first) and not after_pleasantry:
+        return None
+
+    last = first + 1
+    while last - first < _LONGEST and gap_after(tokens, last - 1) < Gap.LINE and not opens_sentence(tokens, last):
+        last += 1
+    while gap_after(tokens, last - 1) < Gap.LINE and tokens[last].is_mark and last - first < _LONGEST:
+        last += 1
+    if _only_pleases(tokens[first:last]) and not _continues_below(tokens, last):
+        return last
+
+    if key_of(tokens[first].text) not in ("hi", "hello", "hey", "hai", "hii", "greetings") or first > 0:
+        return None
+    end = next((at for at in range(first + 1, last) if chances[at] < 0.5 and tokens[at].is_word), last)
+    return end if end < last and tokens[end].gap == Gap.SPACE and _only_pleases(tokens[first:end]) else None
+
+
+def _continues_below(tokens: list[Token], last: int) -> bool:
+    """Whether the sentence was wrapped on to the next line, or has a signature there that would be left stranded."""
+    return gap_after(tokens, last - 1) == Gap.LINE and tokens[last - 1].is_word and tokens[last].text.islower()
+
+
+def _only_pleases(tokens: list[Token]) -> bool:
+    marks = "".join(token.text for token in tokens if not token.is_word)
+    for smiley in _SMILEYS:
+        marks = marks.replace(smiley, "")
+    return not marks.strip(",.!?-") and is_pleasantry([key_of(token.text) for token in tokens if token.is_word])
+
+
+def _span_with_space(reading: Reading, first: int, last: int) -> tuple[int, int]:
+    """The tokens' span, with the space or blank lines that would be left over."""
+    tokens, text = reading.tokens, reading.text
+    start, end = tokens[first].start, tokens[last - 1].end
+    before, after = tokens[first].gap, gap_after(tokens, last - 1)
+    if before == Gap.SPACE or (before == Gap.LINE and after >= Gap.LINE):
+        return tokens[first - 1].end, end
+    if after < Gap.LINE:
+        return start, tokens[last].start
+    if last == len(tokens) and not text[end:].strip():
+        return len(text[:start].rstrip()), end
+    rest = _REST_OF_LINE.match(text, end)
+    return text.rfind("\n", 0, start) + 1 if text[start - 1 : start] == " " else start, rest.end() if rest else end
+
+
+def title_tag_drafts(reading: Reading, chances: np.ndarray, tags: Sequence[str]) -> Iterator[Draft]:
+    """A label such as "C# - " that only repeats a tag, given each token's chance of being deleted."""
+    title = reading.text
+    for label in filter(None, (_LEADING_LABEL.match(title), _TRAILING_LABEL.search(title))):
+        name = "-".join("".join(filter(None, label.groups())).lower().split())
+        inside = [at for at, token in enumerate(reading.tokens) if label.start() <= token.start < label.end()]
+        rest = title[: label.start()] + title[label.end() :]
+        if name in tags and len(rest.split()) >= 4 and len(rest) >= 20:
+            yield Draft(*label.span(), "", Rule.TITLE_TAG, float(chances[inside].mean()))

@@ -1,0 +1,104 @@
+"""A title or body as the tagger reads it: words and marks, with each protected span as one token."""
+
+import re
+from collections.abc import Iterator
+from enum import IntEnum
+from typing import NamedTuple
+
+from models.post import Layout, Line, Zone
+from models.post.language import is_foreign
+
+_TOKEN = re.compile(
+    r"""(?<![\w.])\.net\b | \b(?:e\.g|i\.e)\b | \b[a-z][a-z\d]{0,20}\.(?:js|net|io)\b | \b[cf]\#(?!\w) | \b[cg]\+\+
+      | \d+(?:[.,:]\d+)+ | \w+(?:['’]\w+)* | \.{2,} | [?!]{2,} | \S""",
+    re.X | re.I,
+)
+SENTENCE_ENDS = frozenset(".?!")
+
+
+class Gap(IntEnum):
+    NONE = 0
+    SPACE = 1
+    LINE = 2
+    BLOCK = 3
+
+
+class Token(NamedTuple):
+    text: str
+    start: int
+    end: int
+    zone: Zone | None  # None for prose, which alone may change.
+    gap: Gap  # What comes between the previous token and this one.
+    role: str  # Its line's, or "block" for what stands between lines.
+
+    @property
+    def is_word(self) -> bool:
+        return self.zone is None and (self.text[0].isalnum() or self.text[-1].isalnum())
+
+    @property
+    def is_mark(self) -> bool:
+        return self.zone is None and not self.is_word
+
+
+def tokenise(layout: Layout) -> list[Token]:
+    """The tokens of the lines of prose. A code block, quote, table or foreign line between them is a single one."""
+    tokens: list[Token] = []
+    cursor, block = 0, -1
+    for line in layout.lines:
+        tokens += _block_token(layout, cursor, line.start)
+        if is_foreign(layout.text[line.start : line.end]):
+            tokens.append(
+                Token(layout.text[line.start : line.end], line.start, line.end, Zone.QUOTATION, Gap.BLOCK, "block")
+            )
+        else:
+            tokens += _line_tokens(layout, line, Gap.LINE if line.block == block else Gap.BLOCK)
+        cursor, block = line.end, line.block
+    return tokens + _block_token(layout, cursor, len(layout.text))
+
+
+def _block_token(layout: Layout, start: int, end: int) -> list[Token]:
+    for span in layout.spans_in(start, end):
+        if span.start >= start and span.end <= end and span.zone != Zone.DEFINITION:
+            return [Token("\n", span.start, span.end, span.zone, Gap.BLOCK, "block")]
+    return []
+
+
+def _line_tokens(layout: Layout, line: Line, gap: Gap) -> Iterator[Token]:
+    last_end = -1
+    for start, end, zone in _pieces(layout, line):
+        if last_end >= 0:
+            gap = Gap.NONE if start == last_end else Gap.SPACE
+        yield Token(layout.text[start:end], start, end, zone, gap, line.role)
+        last_end = end
+
+
+def _pieces(layout: Layout, line: Line) -> Iterator[tuple[int, int, Zone | None]]:
+    cursor = line.start
+    for span in layout.spans_in(line.start, line.end):
+        for match in _TOKEN.finditer(layout.text, cursor, span.start):
+            yield *match.span(), None
+        cursor = min(span.end, line.end)
+        yield max(span.start, line.start), cursor, span.zone
+    for match in _TOKEN.finditer(layout.text, cursor, line.end):
+        yield *match.span(), None
+
+
+def gap_after(tokens: list[Token], at: int) -> Gap:
+    return tokens[at + 1].gap if at + 1 < len(tokens) else Gap.BLOCK
+
+
+def opens_sentence(tokens: list[Token], at: int) -> bool:
+    while at > 0 and tokens[at].gap < Gap.LINE and tokens[at - 1].zone in (Zone.MARKUP, Zone.LINK):
+        at -= 1
+    return at == 0 or tokens[at].gap >= Gap.LINE or (tokens[at - 1].is_mark and tokens[at - 1].text[0] in SENTENCE_ENDS)
+
+
+def spell_out(tokens: list[Token]) -> str:
+    """The tokens' text, on one line."""
+    return "".join(" " * (token.gap != Gap.NONE) + token.text for token in tokens).strip()
+
+
+def key_of(text: str) -> str:
+    """The form under which a token is looked up: lower case, straight apostrophes, and a run of marks cut to two."""
+    key = text.lower().replace("’", "'")
+    return key if key.strip(".?!") else key[:2]

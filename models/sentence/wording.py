@@ -1,0 +1,265 @@
+"""Turns the tags of single tokens into drafts: words, capitals, marks and spaces."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+import numpy as np
+
+from models.post import Zone
+from models.post.wordlists import read_words
+from models.sentence.caution import Caution
+from models.sentence.drafts import Draft, Rule
+from models.sentence.features import Reading
+from models.sentence.inflection import FORMS
+from models.sentence.lexicon import Lexicon, dictionary
+from models.sentence.spelling import Evidence
+from models.sentence.tags import OTHER, TagSet, recase
+from models.sentence.tokens import SENTENCE_ENDS, Gap, gap_after, key_of, opens_sentence
+
+FLOOR = 0.3  # A tag that is less likely than this makes no draft.
+_MARKS = frozenset(",.?!:;")
+_FUNCTION_WORDS = Path(__file__).with_name("words") / "function.txt"
+
+
+class Wording:
+    """The drafts for one field. What cannot stand alone, as a full stop and the capital after it, is one draft."""
+
+    def __init__(self, reading: Reading, chances: Mapping[str, np.ndarray], tags: TagSet, lexicon: Lexicon) -> None:
+        self._reading, self._tokens, self._chances = reading, reading.tokens, chances
+        self._tags, self._lexicon, self._caution = tags, lexicon, Caution(reading)
+
+    def drafts(self) -> Iterator[Draft]:
+        makers = {
+            "word": self._reword,
+            "case": self._recase,
+            "before": self._insert_word,
+            "after": self._insert_mark,
+            "space": self._respace,
+        }
+        for head, make in makers.items():
+            for at in np.flatnonzero(self._chances[head][:, 0] < 1 - FLOOR).tolist():
+                if self._tokens[at].role != "block" and not self._caution.is_italic(at) and (draft := make(at)):
+                    yield draft
+
+    def _best(self, head: str, at: int) -> tuple[str, float]:
+        """The likeliest tag other than KEEP, or OTHER if it is too unlikely."""
+        chances = self._chances[head][at]
+        best = int(chances[1:].argmax()) + 1
+        return self._tags.heads[head][best] if chances[best] >= FLOOR else OTHER, float(chances[best])
+
+    def _cased(self, text: str, at: int) -> tuple[str, float]:
+        """The likeliest other capitals for a text in this token's place. Tags that give the same add up."""
+        results: dict[str, float] = defaultdict(float)
+        for tag, chance in zip(self._tags.heads["case"], self._chances["case"][at].tolist(), strict=True):
+            results[recase(text, tag, self._lexicon)] += chance
+        others = ((new, chance) for new, chance in results.items() if new != text and self._is_fit_case(text, new))
+        return max(others, key=lambda other: other[1], default=(text, 0.0))
+
+    def _is_fit_case(self, old: str, new: str) -> bool:
+        key = key_of(old)
+        if new == self._lexicon[key].official or key.partition("'")[0] == "i":
+            return True
+        if new.isupper() and len(new) > 1:
+            return key not in dictionary() and len(key) <= 5
+        plain = old.islower() or old == old.capitalize() or old.isupper()
+        return plain and (key in dictionary() or " " in key) and (len(key) > 1 or key == "a")
+
+    def _is_name(self, text: str) -> bool:
+        entry = self._lexicon[key_of(text)]
+        return text == entry.official and (entry.official_share > 0.15 or text != text.capitalize())
+
+    def _reword(self, at: int) -> Draft | None:
+        token, (tag, chance) = self._tokens[at], self._best("word", at)
+        if tag in (OTHER, "noise") or self._caution.is_off_limits(at):
+            return None
+        if tag == "delete":
+            return self._delete_word(at, chance) if token.is_word else self._delete_mark(at, chance)
+
+        following = self._tokens[at + 1] if self._word_follows(at) else None
+        suggestion = self._reading.suggestions[at]
+        new = self._tags.rewrite(token.text, tag, suggestion.text, following.text if following else "", self._lexicon)
+        if not new:
+            return None
+        if token.is_mark:
+            return self._replace_mark(at, new, chance)
+        if new.lower() in ("a", "an") and new.lower() != self._article_before(at + 1):
+            return None
+
+        rule, end = Rule.WORD_FORM if tag in FORMS else Rule.WORD_CHOICE, token.end
+        if tag == "join" and following:
+            rule, end = Rule.JOIN, following.end
+        elif tag == "respell":
+            if not self._caution.may_respell(at, opens_sentence(self._tokens, at)):
+                return None
+            listed = suggestion.evidence in (Evidence.EDITORS, Evidence.LISTED)
+            rule, chance = Rule.LISTED_MISSPELLING if listed else Rule.TYPO, chance * suggestion.share
+        elif token.text[1:] != token.text[1:].lower() and not token.text.isupper():
+            return None  # A name such as DataFrame has no grammar.
+        cased, chance_of_case = self._cased(new, at)
+        return Draft(token.start, end, cased if chance_of_case > 0.5 else new, rule, chance)
+
+    def _recase(self, at: int) -> Draft | None:
+        token = self._tokens[at]
+        if not token.is_word or self._caution.is_off_limits(at) or not self._caution.may_recase(at):
+            return None
+        new, chance = self._cased(token.text, at)
+        reworded = self._chances["word"][at, 0] < 0.4 and self._reword(at)
+        if chance < FLOOR or reworded or self._chances["code"][at, 0] < 0.5:
+            return None
+
+        opening = opens_sentence(self._tokens, at)
+        if key_of(new).partition("'")[0] == "i":
+            rule = Rule.PRONOUN
+        elif new.islower() or (token.text.isupper() and not self._is_name(new)):
+            rule = Rule.NEEDLESS_CAPITALS
+        elif opening and new == new.capitalize():
+            rule = Rule.OPENING
+        else:
+            rule = Rule.NAME
+        # These capitals would follow from a change of the mark before them, which then takes them along.
+        if (
+            rule == Rule.NAME
+            and new == new.capitalize()
+            and not self._is_name(new)
+            and self._sentence_may_end_before(at)
+        ):
+            return None
+        if rule == Rule.NEEDLESS_CAPITALS and new.islower() and opening and token.gap != Gap.LINE:
+            return None
+        return Draft(token.start, token.end, new, rule, chance)
+
+    def _sentence_may_end_before(self, at: int) -> bool:
+        return at > 0 and (self._tokens[at - 1].is_mark or self._chances["after"][at - 1, 0] < 0.8)
+
+    def _word_follows(self, at: int) -> bool:
+        return gap_after(self._tokens, at) == Gap.SPACE and self._tokens[at + 1].is_word
+
+    def _article_before(self, at: int) -> str:
+        if at >= len(self._tokens) or self._tokens[at].zone not in (None, Zone.INLINE_CODE):
+            return ""
+        return self._lexicon.article_for(self._reading.suggestions[at].text or self._tokens[at].text.strip("`"))
+
+    def _delete_word(self, at: int, chance: float) -> Draft | None:
+        tokens, token = self._tokens, self._tokens[at]
+        neighbours = tokens[max(at - 1, 0) : at] + tokens[at + 1 : at + 2]
+        doubled = any(other.text.lower() == token.text.lower() for other in neighbours)
+        if not (doubled and token.text.isalpha()) and key_of(token.text) not in read_words(_FUNCTION_WORDS):
+            return None
+        if opens_sentence(tokens, at):
+            if (
+                not self._word_follows(at)
+                or not tokens[at + 1].text.islower()
+                or tokens[at + 1].text not in dictionary()
+            ):
+                return None
+            return Draft(token.start, tokens[at + 1].end, tokens[at + 1].text.capitalize(), Rule.EXTRA_WORD, chance)
+        stands_free = token.gap == Gap.SPACE and (gap_after(tokens, at) != Gap.NONE or tokens[at + 1].text in _MARKS)
+        return Draft(tokens[at - 1].end, token.end, "", Rule.EXTRA_WORD, chance) if stands_free else None
+
+    def _insert_word(self, at: int) -> Draft | None:
+        token, (words, chance) = self._tokens[at], self._best("before", at)
+        after_opener = token.gap != Gap.NONE or self._tokens[at - 1].text == "("
+        if (
+            words == OTHER
+            or not after_opener
+            or (token.is_mark and token.text != "$")
+            or self._chances["code"][at, 2] > 0.5
+        ):
+            return None
+        rule = Rule.MISSING_ARTICLE if words in ("a", "the") else Rule.MISSING_WORD
+        parts = [{"i": "I", "a": self._article_before(at)}.get(word, word) for word in words.split()]
+        if not all(parts):
+            return None
+        words = " ".join(parts) + " "
+        if not opens_sentence(self._tokens, at) or (
+            token.gap == Gap.LINE and token.text.islower() and self._tokens[at - 1].is_word
+        ):
+            return Draft(token.start, token.start, words, rule, chance)
+
+        words = words[0].upper() + words[1:]
+        if not token.is_word:
+            return Draft(token.start, token.start, words, rule, chance)
+        new, chance_of_case = self._cased(token.text, at)
+        fits = chance_of_case > 0.4 and (new.islower() or self._is_name(new))
+        if not fits and token.text.istitle() and not self._is_name(token.text):
+            return None
+        return Draft(token.start, token.end, words + (new if fits else token.text), rule, chance)
+
+    def _insert_mark(self, at: int) -> Draft | None:
+        tokens, token, (mark, chance) = self._tokens, self._tokens[at], self._best("after", at)
+        gap = gap_after(tokens, at)
+        beside_mark = token.text[-1] in "(,.?!:;-" or (gap <= Gap.SPACE and tokens[at + 1].text[0] in _MARKS)
+        if mark == OTHER or beside_mark or token.zone in (Zone.URL, Zone.HTML, Zone.IMAGE) or token.text.endswith("$$"):
+            return None
+        if token.zone == Zone.QUOTATION and token.text[-2:-1] in _MARKS:
+            return None
+        if mark == "-":
+            joinable = token.is_word and self._word_follows(at)
+            return Draft(token.end, tokens[at + 1].start, "-", Rule.HYPHEN, chance) if joinable else None
+        if gap == Gap.NONE or (gap == Gap.SPACE and self._chances["code"][at + 1, 2] > 0.5):
+            return None
+        if token.is_mark and token.text != ")":
+            return None
+        rule = Rule.COMMA if mark == "," else Rule.END_MARK if gap >= Gap.LINE else Rule.RUN_ON
+        return self._with_next_capital(at, Draft(token.end, token.end, mark, rule, chance))
+
+    def _replace_mark(self, at: int, mark: str, chance: float) -> Draft | None:
+        token = self._tokens[at]
+        if (
+            mark not in _MARKS
+            or token.text in "()"
+            or (token.gap == Gap.NONE == gap_after(self._tokens, at) and token.text != ",")
+        ):
+            return None
+        start = self._tokens[at - 1].end if token.gap == Gap.SPACE else token.start
+        splits = mark in SENTENCE_ENDS and token.text == "," and gap_after(self._tokens, at) < Gap.LINE
+        return self._with_next_capital(
+            at, Draft(start, token.end, mark, Rule.RUN_ON if splits else Rule.WRONG_MARK, chance)
+        )
+
+    def _delete_mark(self, at: int, chance: float) -> Draft | None:
+        token = self._tokens[at]
+        if token.text[0] not in ",.?!:;-" or token.gap >= Gap.LINE or gap_after(self._tokens, at) == Gap.NONE:
+            return None
+        return self._with_next_capital(at, Draft(self._tokens[at - 1].end, token.end, "", Rule.EXTRA_MARK, chance))
+
+    def _with_next_capital(self, at: int, draft: Draft) -> Draft | None:
+        """Where the draft starts or ends a sentence inside a line, the next word's first letter goes with it."""
+        tokens = self._tokens
+        ended, ends = tokens[at].is_mark and tokens[at].text[0] in SENTENCE_ENDS, draft.replacement in SENTENCE_ENDS
+        if ended == ends or gap_after(tokens, at) >= Gap.LINE or not tokens[at + 1].is_word:
+            return draft
+        following = tokens[at + 1]
+        new, chance = self._cased(following.text, at + 1)
+        if any(self._is_name(text) or key_of(text).partition("'")[0] == "i" for text in (following.text, new)):
+            return draft
+        if following.text[0].isupper() == ends or not following.text[0].isalpha():
+            return draft
+        if chance < FLOOR or new[0].isupper() != ends or self._caution.is_off_limits(at + 1):
+            return None
+        return draft._replace(
+            end=following.end, replacement=f"{draft.replacement} {new}", chance=(draft.chance + chance) / 2
+        )
+
+    def _respace(self, at: int) -> Draft | None:
+        tokens, token, (tag, chance) = self._tokens, self._tokens[at], self._best("space", at)
+        if tag == "add" and token.gap == Gap.NONE and self._caution.may_add_space(at):
+            return Draft(token.start, token.start, " ", Rule.MISSING_SPACE, chance)
+        if tag != "remove" or token.gap != Gap.SPACE or tokens[at - 1].zone == Zone.URL:
+            return None
+        closes = (
+            token.is_mark and token.text[0] in ",.?!:;)" and (tokens[at - 1].text not in _MARKS or token.text == ")")
+        )
+        glued = gap_after(tokens, at) == Gap.NONE and tokens[at + 1].text[0] not in _MARKS
+        if (
+            glued
+            and tokens[at + 1].is_word
+            and closes
+            and self._chances["space"][at + 1, 2] > 0.5
+            and self._caution.may_add_space(at + 1)
+        ):
+            return Draft(tokens[at - 1].end, token.start, "", Rule.EXTRA_SPACE, chance)
+        if (closes and not glued) or tokens[at - 1].text == "(":
+            return Draft(tokens[at - 1].end, token.start, "", Rule.EXTRA_SPACE, chance)
+        return None

@@ -1,0 +1,63 @@
+"""Sets the tagger's changes against held-out corrections, to calibrate its confidence and to report on it."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import expit
+
+from models.assessment import DEFAULT_THRESHOLDS
+from models.post import Change
+from models.post.guard import guard
+from models.sentence.corrector import Corrector
+from training.corrector.corpus import Pair, with_blocks_claimed
+from training.metrics import ChangeScores
+
+_PULL = 4.0  # How hard a rule with few examples is held to the network's own probability.
+_BANDS = (0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 1.01)
+
+
+def _judge(scores: ChangeScores, pair: Pair, changes: list[Change]) -> list[tuple[Change, bool]]:
+    text, reference = pair.source.text(pair.field), pair.target.text(pair.field)
+    if "```" not in text:  # Fences are the code model's business.
+        reference = re.sub(r"(?m)^ *```.*$", "", reference)
+    return scores.add(text, pair.field, guard(pair.source, changes), reference)
+
+
+def calibrate(corrector: Corrector, pairs: list[Pair]) -> dict[str, list[float]]:
+    """For each rule, the slope and bias that turn the network's logit into the odds of agreeing with the reference."""
+    outcomes: dict[str, list[tuple[float, bool]]] = defaultdict(list)
+    for pair, drafts in zip(pairs, corrector.draft([with_blocks_claimed(pair) for pair in pairs]), strict=True):
+        text = pair.source.text(pair.field)
+        draft_of = {draft.to_change(text, field, {}): draft for field, draft in drafts if field == pair.field}
+        for change, right in _judge(ChangeScores(), pair, list(draft_of)):
+            outcomes[draft_of[change].rule.name].append((draft_of[change].logit, right))
+    return {rule: _fit(*np.array(found).T) for rule, found in sorted(outcomes.items())}
+
+
+def _fit(logits: np.ndarray, right: np.ndarray) -> list[float]:
+    def cost(line: np.ndarray) -> float:
+        chances = expit(line[0] * logits + line[1])
+        return (
+            _PULL * ((line[0] - 1) ** 2 + line[1] ** 2 / 2) - np.log(np.where(right, chances, 1 - chances) + 1e-9).sum()
+        )
+
+    return [round(float(value), 3) for value in minimize(cost, [1.0, 0.0], bounds=[(0.2, 2), (-4, 4)]).x]
+
+
+def report(corrector: Corrector, pairs: list[Pair]) -> dict[str, Any]:
+    """The figures at the default thresholds, and how often changes in each band of confidence agree with the reference."""
+    scores, verdicts = ChangeScores(), []
+    for pair, changes in zip(pairs, corrector.propose([with_blocks_claimed(pair) for pair in pairs]), strict=True):
+        _judge(scores, pair, [change for change in changes if change.confidence >= DEFAULT_THRESHOLDS[change.kind]])
+        verdicts += _judge(ChangeScores(), pair, [change for change in changes if change.confidence >= _BANDS[0]])
+    return {"texts": len(pairs), **scores.figures(), "by_confidence": dict(_bands(verdicts))}
+
+
+def _bands(verdicts: list[tuple[Change, bool]]) -> Iterator[tuple[str, dict[str, float]]]:
+    for low, high in zip(_BANDS, _BANDS[1:], strict=False):
+        if rights := [right for change, right in verdicts if low <= change.confidence < high]:
+            yield f"from {low}", {"precision": round(sum(rights) / len(rights), 3), "proposed": len(rights)}
