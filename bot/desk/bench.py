@@ -1,0 +1,80 @@
+"""The exchange with a page on which a draft is worked: the page sends what was done, and gets back what to show."""
+
+from dataclasses import asdict
+from itertools import pairwise
+from typing import Annotated, Any
+
+from flask import abort, get_template_attribute, request
+from pydantic import BaseModel, Field, ValidationError
+
+from bot.desk.sheet import Sheet, keyed
+from bot.drafting import Draft, Typed, collide, in_reading_order
+from bot.words import as_typed
+
+MAX_TYPED = 80_000  # Above every site's limit, so that the site's own is what a reviewer normally meets.
+
+Text = Annotated[str, Field(max_length=MAX_TYPED)]
+
+
+class Saved(BaseModel):
+    """A draft as the page holds it between requests."""
+
+    off: list[int] = []
+    typed: Annotated[list[Typed], Field(max_length=1000)] = []
+
+
+class Source(BaseModel):
+    """A text that is being checked, and so is in no store."""
+
+    site: str = ""
+    title: Text = ""
+    body: Text = ""
+
+
+class Work(BaseModel):
+    saved: Saved
+    title: Text  # As the text fields now read.
+    body: Text
+    summary: Text | None = None  # None while it follows the switches.
+    toggle: str | None = None
+    source: Source = Source()
+
+    def applied_to(self, blank: Draft) -> Draft:
+        post, typed = blank.post, tuple(self.saved.typed)
+        fits = all(0 <= edit.start <= edit.end <= len(post.text(edit.field)) for edit in typed)
+        if not fits or any(collide(*pair) for pair in pairwise(in_reading_order(typed))):
+            abort(400, "The saved draft does not fit this post. Choose “Start over” to drop it.")
+
+        off = frozenset(change for at, change in enumerate(blank.changes) if at in self.saved.off)
+        draft = Draft(post, blank.changes, off, typed).retyped("body", self.body)
+        if post.title:
+            draft = draft.retyped("title", self.title)
+        edit = keyed(draft).get(self.toggle or "")
+        return draft.toggled(edit) if edit else draft
+
+
+def sent_work() -> Work:
+    try:
+        return Work.model_validate_json(request.get_data())
+    except ValidationError as error:
+        fault = error.errors()[0]
+        abort(400, f"The desk could not read the {' '.join(map(str, fault['loc'])) or 'text'}: {fault['msg']}.")
+
+
+def state_of(draft: Draft) -> dict[str, Any]:
+    """What the page needs in order to go on from this draft."""
+    off = [at for at, change in enumerate(draft.changes) if change in draft.off]
+    return {
+        "saved": {"off": off, "typed": [asdict(typed) for typed in draft.typed]},
+        "title": as_typed(draft.edited.title),
+        "body": as_typed(draft.edited.body),
+    }
+
+
+def view_of(sheet: Sheet) -> dict[str, Any]:
+    """The draft's state, and fresh HTML for each part of the page that shows it."""
+    parts = {
+        name: str(get_template_attribute("desk/sheet.html", name)(sheet))
+        for name in ("marked", "after", "changes", "hints")
+    }
+    return state_of(sheet.draft) | {"parts": parts}

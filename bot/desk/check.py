@@ -1,0 +1,67 @@
+"""Checking a draft before it is published. Nothing here is stored or sent."""
+
+from flask import Blueprint, abort, render_template, request
+from flask.typing import ResponseReturnValue
+from pydantic import TypeAdapter, ValidationError
+from werkzeug.exceptions import BadRequest, HTTPException
+
+from bot.config import SiteName
+from bot.desk.bench import Source, sent_work, state_of, view_of
+from bot.desk.context import desk
+from bot.desk.sheet import Sheet
+from bot.drafting import Draft
+from bot.words import as_typed
+from models.assessment import Assessment
+from models.post import Post
+
+pages = Blueprint("check", __name__, url_prefix="/check")
+
+
+@pages.get("")
+def form() -> ResponseReturnValue:
+    return render_template("desk/check.html", source=Source(site=desk().review.config.sites[0]), error="")
+
+
+@pages.post("")
+def result() -> ResponseReturnValue:
+    typed = {name: as_typed(request.form.get(name, "")).removeprefix("\ufeff") for name in Source.model_fields}
+    source = Source.model_construct(None, **typed)
+    try:
+        post, assessment = _assessed(source)
+    except HTTPException as error:  # The form comes back with the text still in it.
+        return render_template("desk/check.html", source=source, error=error.description), error.code or 400
+
+    draft = Draft(post, assessment.changes)
+    state = state_of(draft) | {"summary": None}
+    start = {"state": state, "blank": state, "key": None, "source": typed}
+    return render_template("desk/checked.html", sheet=Sheet(draft, assessment.needs), start=start)
+
+
+@pages.post("/draft")
+def redraw() -> ResponseReturnValue:
+    work = sent_work()
+    post, assessment = _assessed(work.source)
+    return view_of(Sheet(work.applied_to(Draft(post, assessment.changes)), assessment.needs))
+
+
+def _assessed(source: Source) -> tuple[Post, Assessment]:
+    review, assess = desk().review, desk().assess
+    try:
+        name = TypeAdapter(SiteName).validate_python(source.site)
+    except ValidationError as error:
+        raise BadRequest("Name the site as its address does, such as stackoverflow or math.") from error
+    site = review.config.site(name, mathjax=name in review.store.recall("mathjax sites", ()))
+
+    if not source.body.strip():
+        abort(400, "Paste the text of your post first.")
+    for part, text, most in (
+        ("title", source.title, review.config.rules.max_title),
+        ("body", source.body, site.max_body),
+    ):
+        if len(text) > most:
+            abort(400, f"The {part} has {len(text):,} characters; the site takes at most {most:,}.")
+    if assess is None:
+        abort(503, "This desk was started without its models, so it cannot check drafts.")
+
+    post = Post(site, source.body, source.title.strip())
+    return post, assess(post)

@@ -1,0 +1,75 @@
+"""How the desk names times, states and kinds."""
+
+from collections import Counter
+from collections.abc import Callable
+from datetime import datetime
+from typing import Any
+
+from markupsafe import Markup
+
+from bot.desk.context import desk
+from bot.desk.preview import render_title
+from bot.edits import model_post
+from bot.store import SitePost, State
+from models.post import Change, Kind, Post
+
+ERRORS = {
+    404: "There is no page at this address.",
+    405: "This address belongs to a button, and is not a page.",
+    413: "That is far more text than any site takes.",
+    500: "Copydesk ran into a fault of its own. The terminal that runs it has the details.",
+}
+
+_KINDS = {
+    Kind.NOISE: "Greeting or thanks",
+    Kind.TITLE_TAG: "Tag in the title",
+    Kind.LATEXIFY: "MathJax",
+    Kind.LATEX_REPAIR: "MathJax repair",
+}
+_STATES = {
+    State.QUEUED: "In the queue",
+    State.APPROVED: "Waiting to be sent",
+    State.SENDING: "Being sent",
+    State.PENDING: "Pending on the site",
+    State.BY_HAND: "Edited on the site",
+    State.STALE: "Out of date",
+    State.FAILED: "Refused",
+}
+
+
+def kind_label(kind: Kind) -> str:
+    return _KINDS.get(kind, kind.replace("_", " ").capitalize())
+
+
+def state_label(state: str) -> str:
+    return _STATES.get(State(state), state.capitalize())
+
+
+def kind_counts(changes: list[Change]) -> list[tuple[str, int]]:
+    return Counter(kind_label(change.kind) for change in changes).most_common()
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def ago(moment: float) -> Markup:
+    seconds = desk().review.store.clock.now() - moment
+    units = (("day", 86_400), ("hour", 3600), ("minute", 60))
+    words = next((f"{counted(int(seconds // size), unit)} ago" for unit, size in units if seconds >= size), "just now")
+    local = datetime.fromtimestamp(moment).astimezone()
+    return Markup('<time datetime="{}" title="{}">{}</time>').format(
+        local.isoformat(timespec="seconds"), f"{local:%Y-%m-%d %H:%M %Z}", words
+    )
+
+
+def drawn_title(post: SitePost) -> Markup:
+    """An answer goes by its question's title."""
+    review = desk().review
+    site = model_post(review.config, review.store, post).site
+    return render_title(Post(site, "", post.title or f"Post {post.post_id}"))
+
+
+FILTERS: dict[str, Callable[..., Any]] = {
+    function.__name__: function for function in (ago, counted, drawn_title, kind_counts, kind_label, state_label)
+}
