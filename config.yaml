@@ -30,6 +30,7 @@ scoring:
     capitals: 0.7  # Sentence starts, "I", proper nouns.
     name: 0.7  # The official spelling of a technology's name.
     noise: 0.7  # Greetings, thanks and pleas.
+    title_tag: 0.7  # A tag repeated as a label in the title.
     inline_code: 0.7  # Backticks round code in a sentence.
     code_block: 0.7  # Bare lines of code made a block.
     latexify: 0.7  # Plain-text formulas made MathJax.

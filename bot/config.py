@@ -28,7 +28,7 @@ def is_loopback(host: str) -> bool:
 
 
 def api_name(site: str) -> str:
-    name = site_named(site).name
+    name = site_named(urlsplit(site).hostname or "" if "://" in site else site).name
     if not name.replace(".", "").replace("-", "").isalnum():
         raise ValueError(f"{site!r} is not a site's name; write it like stackoverflow or math")
     return name
@@ -155,6 +155,11 @@ class Config(Section):
     @classmethod
     def _once_each(cls, sites: list[str]) -> list[str]:
         return list(dict.fromkeys(sites))
+
+    @field_validator("site_facts", mode="before")
+    @classmethod
+    def _may_be_empty(cls, facts: Any) -> Any:
+        return {} if facts is None else facts
 
     @model_validator(mode="after")
     def _respects_the_cache(self) -> Self:

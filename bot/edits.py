@@ -1,14 +1,14 @@
 """Turning chosen changes and typed text into an edit, and holding it to the sites' rules."""
 
-from bisect import bisect_right
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
+from bot import drafting
 from bot.config import Config, Rules
 from bot.store import Edit, SitePost, Store
-from models.post import Change, Field, Post
+from models.post import Change, Post
 from models.post.summary import summarise
 
 
@@ -34,19 +34,21 @@ def compose(
     summary: str | None = None,
 ) -> Draft:
     """The edit made of the changes at the positions in `keep`. Typed text takes the place of what they would give."""
-    applied = post.edited(changes[position] for position in keep)
-    title = applied.title if title is None or not post.title or title == applied.title else " ".join(title.split())
-    body = applied.body if body is None else _with_line_ends_of(applied.body, body)
+    text = drafting.Draft(post, changes, off=frozenset(changes).difference(changes[position] for position in keep))
+    if title is not None and post.title:
+        text = text.retyped("title", one_line(title))
+    if body is not None:
+        text = text.retyped("body", body)
 
-    kept = frozenset(
-        _survivors(changes, keep, "title", applied.title, title) + _survivors(changes, keep, "body", applied.body, body)
-    )
     if summary is None:
-        summary = summary_of(
-            config, [changes[at] for at in sorted(kept)], (title, body) != (applied.title, applied.body)
-        )
-    edit = Edit(title, body, " ".join(summary.split()))
-    return Draft(edit, kept, broken_rules(config.rules, post, edit))
+        summary = summary_of(config, text.kept, text.has_own_words)
+    edit, kept = Edit(text.edited.title, text.edited.body, one_line(summary)), set(text.kept)
+    positions = frozenset(position for position, change in enumerate(changes) if change in kept)
+    return Draft(edit, positions, broken_rules(config.rules, post, edit))
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
 
 
 def broken_rules(rules: Rules, post: Post, edit: Edit) -> list[str]:
@@ -74,32 +76,6 @@ def _length(name: str, length: int, least: int, most: int) -> list[str]:
     if least <= length <= most:
         return []
     return [f"The {name} has {length:,} characters; the site wants {least:,} to {most:,}."]
-
-
-def _with_line_ends_of(model: str, typed: str) -> str:
-    """Browsers and editors rewrite line ends, which is no edit."""
-    typed = typed.replace("\r\n", "\n")
-    if typed == model.replace("\r\n", "\n"):
-        return model
-    return typed.replace("\n", "\r\n") if "\r\n" in model else typed
-
-
-def _survivors(changes: Sequence[Change], keep: Collection[int], field: Field, applied: str, typed: str) -> list[int]:
-    """The chosen changes that typing left alone, along with the character on each side of them."""
-    chosen = [position for position in sorted(set(keep)) if changes[position].field == field]
-    if typed == applied:
-        return chosen
-
-    untouched = Levenshtein.opcodes(f"\0{applied}\0", f"\0{typed}\0").as_matching_blocks()
-    survivors, shift = [], 0
-    for position in chosen:
-        change = changes[position]
-        start = change.start + shift
-        block = untouched[max(bisect_right(untouched, start, key=lambda block: block.a) - 1, 0)]
-        if block.a <= start and start + len(change.replacement) + 2 <= block.a + block.size:
-            survivors.append(position)
-        shift += len(change.replacement) - (change.end - change.start)
-    return survivors
 
 
 def summary_of(config: Config, changes: list[Change], typed: bool) -> str:

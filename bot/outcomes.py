@@ -55,7 +55,7 @@ class Outcomes:
         if suggestion is None:
             return False
 
-        found = {"suggestion_id": suggestion.suggestion_id, "arrived_at": suggestion.created_at}
+        found: dict[str, Any] = {"suggestion_id": suggestion.suggestion_id, "arrived_at": suggestion.created_at}
         with self._store.transaction():
             if proposal.state is State.APPROVED:  # Given up for lost too soon.
                 proposal = move(self._store, proposal, State.SENDING, note="An earlier try did arrive.")

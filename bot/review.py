@@ -4,7 +4,7 @@ from collections.abc import Collection
 from typing import Any, NamedTuple
 
 from bot.config import Config
-from bot.edits import Draft, broken_rules, compose, model_post
+from bot.edits import Draft, broken_rules, compose, model_post, one_line
 from bot.errors import CopydeskError
 from bot.store import LOCAL_EDITOR, Edit, Event, IllegalMove, Proposal, State, Store
 from bot.store.accounts import get_account, slots_used
@@ -121,7 +121,11 @@ class Review:
         """
         post = self.original(proposal)
         if (keep, title, body, exact) == (None, None, None, None):
-            exact = proposal.edit if summary is None else proposal.edit._replace(summary=" ".join(summary.split()))
+            exact = proposal.edit if summary is None else proposal.edit._replace(summary=one_line(summary))
+        elif keep is None:  # A field that isn't given keeps whatever was typed in it before an undo.
+            applied = post.edited(proposal.changes[position] for position in proposal.kept)
+            title = proposal.edit.title if title is None and proposal.edit.title != applied.title else title
+            body = proposal.edit.body if body is None and proposal.edit.body != applied.body else body
         keep = proposal.kept if keep is None else frozenset(keep)
         if not keep <= set(range(len(proposal.changes))):
             raise RulesBroken([f"Proposal {proposal.id} has no such change: it has {len(proposal.changes)}."])

@@ -1,10 +1,9 @@
 """The bot as a whole: its two kinds of round, and running them on a schedule beside the review desk."""
 
 import logging
-import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from datetime import UTC, datetime, timedelta
+from contextlib import contextmanager
+from datetime import UTC, datetime
 
 from apscheduler.schedulers.background import BackgroundScheduler
 
@@ -22,7 +21,7 @@ from models.assessment import Scorer
 
 log = logging.getLogger(__name__)
 
-_TICK = 2  # Seconds between looks for something to send. A look that finds nothing makes no request.
+_TICK = 2  # Seconds between looks for something to do. A look that finds nothing makes no request.
 
 
 class Bot:
@@ -66,33 +65,35 @@ class Bot:
 @contextmanager
 def scheduled(bot: Bot) -> Iterator[None]:
     """Poll and send in the background until the block ends. A request under way is allowed to finish."""
-    scheduler = BackgroundScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None})
-    booking, stopping = threading.Lock(), threading.Event()
+    logging.getLogger("apscheduler").setLevel(logging.ERROR)  # It warns of every tick that a long round outlasts.
+    scheduler = BackgroundScheduler(timezone=UTC)
+    due: dict[str, float] = {}
 
-    def repeat(name: str, do_round: Callable[[], Round], gap: Callable[[], float]) -> None:
-        """Each round books the next, so that rounds never overlap and the gap can follow the quota."""
+    def when_due(name: str, do_round: Callable[[], Round], gap: Callable[[], float]) -> None:
+        """The gap is asked for after each round, so that it can follow the quota."""
+        if bot.store.clock.now() < due.get(name, 0):
+            return
         seconds = bot.config.poll.interval_seconds
-        with suppress(Stopping):
-            try:
-                if +(done := do_round()).counts:
-                    log.info("%s: %s", name, done)
-                seconds = gap()
-            except Exception:  # Even recording the fault failed, as on a full disk.
-                log.exception("%s failed", name)
-            with booking:
-                if not stopping.is_set():
-                    at = datetime.now(UTC) + timedelta(seconds=seconds)
-                    scheduler.add_job(repeat, "date", (name, do_round, gap), run_date=at)
+        try:
+            if +(done := do_round()).counts:
+                log.info("%s: %s", name, done)
+            seconds = gap()
+        except Stopping:
+            return
+        except Exception:  # Even recording the fault failed, as on a full disk.
+            log.exception("%s failed", name)
+        due[name] = bot.store.clock.now() + seconds
 
     tick = min(_TICK, bot.config.submit.interval_seconds)
-    scheduler.add_job(repeat, args=("Polling", bot.poll, bot.poll_interval))
-    scheduler.add_job(repeat, args=("Sending", lambda: bot.submit(now=False), lambda: tick))
+    for job in (("Polling", bot.poll, bot.poll_interval), ("Sending", lambda: bot.submit(now=False), lambda: 0)):
+        scheduler.add_job(
+            when_due, "interval", job, seconds=tick, next_run_time=datetime.now(UTC), misfire_grace_time=None
+        )
     scheduler.start()
     try:
         yield
     finally:
-        with booking:  # Shutting down holds the job store's lock while it waits, so a late booking would deadlock.
-            stopping.set()
+        scheduler.pause()
         bot.store.clock.stop()
         scheduler.shutdown()
 

@@ -17,7 +17,10 @@ from bot.store.records import Account, Route
 DIRECT_GAP = 60
 _HOUR = 3_600
 # The API's wording of refusals is not documented. A match only decides between "later" and "failed".
-_LATER = re.compile(r"queue is full|too many|pending|try again|banned|suspended|write_access|scope", re.IGNORECASE)
+_LATER = re.compile(
+    r"queue\b.*\bfull|pending\b.*\bedit|edit.*\bpending|try again (later|in )|banned|suspended|write_access",
+    re.IGNORECASE,
+)
 
 NO_TOKEN = "There is no access token. Set COPYDESK_ACCESS_TOKEN, or copy each edit to the site's edit page."
 NO_PROFILE = "Your account has no profile on this site. Join it to send edits."
@@ -163,8 +166,8 @@ class Submitter:
         with self._store.transaction():
             if not self._has_room(account):
                 return False
-            claim = {"route": route, "user_id": account.user_id, "base_edited_at": fresh.post.edited_at}
-            proposal = move(self._store, proposal, State.SENDING, sent_at=self._now(), **claim)
+            claim: dict[str, Any] = {"user_id": account.user_id, "base_edited_at": fresh.post.edited_at}
+            proposal = move(self._store, proposal, State.SENDING, route=route, sent_at=self._now(), **claim)
             if route == "direct":
                 self._store.raise_to(self._direct_key, self._now())
         try:

@@ -44,7 +44,7 @@ def parse_post(item: Item, site: str, post_type: PostType, *, escaped: bool) -> 
         author=text(owner.get("display_name")),
         author_link=_web_address(owner.get("link")),
         license=text(item.get("content_license")),
-        created_at=int(item["creation_date"]),
+        created_at=int(item.get("creation_date") or item["last_activity_date"]),
         edited_at=item.get("last_edit_date"),
     )
     obstacles = {
@@ -70,7 +70,7 @@ def parse_suggestion(item: Item) -> Suggestion:
 
 def parse_revision(item: Item) -> Revision | None:
     """None for a closing, a bounty or the like, which changes no text and has no number."""
-    if item.get("revision_number") is None:
+    if not item.get("revision_number"):
         return None
     user_id = (item.get("user") or {}).get("user_id")
     return Revision(int(item["post_id"]), int(item["revision_number"]), int(item["creation_date"]), user_id)

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from bot.cli import check, reviewing, running, training
+from bot.cli import check, compare, reviewing, running, training
 from bot.cli.plain import inert
 from bot.errors import CopydeskError
 
@@ -30,6 +30,7 @@ def build_app() -> typer.Typer:
         reviewing.dismiss,
         reviewing.undo,
         check.check,
+        compare.compare,
         training.train,
         training.evaluate,
     ):

@@ -70,7 +70,7 @@ def _show(comparison: "Comparison", after: str) -> None:
     import re
     from bisect import bisect_left
 
-    from bot.cli.terminal import _brief as brief
+    from bot.cli.terminal import brief as brief
     from bot.cli.terminal import say
 
     if not comparison.differences:

@@ -121,9 +121,12 @@ def approve(
         if not 1 <= number <= len(proposal.changes):
             raise CopydeskError(f"Proposal {proposal_id} has changes 1 to {len(proposal.changes)}, not {number}.")
 
-    decide = review.done_by_hand if by_hand else review.approve
     keep = proposal.kept - {number - 1 for number in drop} if drop else None
-    proposal = decide(proposal_id, keep=keep, title=title, body=body and read_text(body), summary=summary)
+    text = read_text(body) if body else None
+    if drop and body:
+        raise typer.BadParameter("--body gives the whole text, so it cannot be used with --drop.")
+    decide = review.done_by_hand if by_hand else review.approve
+    proposal = decide(proposal_id, keep=keep, title=title, body=text, summary=summary)
     print(inert(f"Recorded {proposal_id} as done." if by_hand else f"Approved {proposal_id}: {proposal.edit.summary}"))
 
 

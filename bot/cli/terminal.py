@@ -33,7 +33,7 @@ def list_changes(post: Post, changes: Sequence[Change], left_out: Iterable[int] 
     left_out = set(left_out)
     for position, change in enumerate(changes):
         old = post.text(change.field)[change.start : change.end]
-        what = f"{_brief(old)} → {_brief(change.replacement)}"
+        what = f"{brief(old)} → {brief(change.replacement)}"
         line = f"{position + 1:3}. {what}  {change.reason} ({change.kind}, {change.confidence:.0%})"
         say(*((f"{line} [left out]", "dim") if position in left_out else (line, "")))
 
@@ -42,7 +42,7 @@ def list_hints(post: Post, needs: Mapping[str, Need], changes: Sequence[Change])
     from models.edit_types.hints import hints
 
     for hint in hints(needs, changes):
-        phrases = ", ".join(_brief(post.body[phrase.start : phrase.end]) for phrase in hint.phrases[:3])
+        phrases = ", ".join(brief(post.body[phrase.start : phrase.end]) for phrase in hint.phrases[:3])
         say(f"Hint: {hint.text.rstrip('.')} ({hint.probability:.0%}){phrases and ': '}{phrases}", "yellow")
 
 
@@ -83,6 +83,6 @@ def _word_pieces(before: str, after: str) -> list[_Piece]:
     ]
 
 
-def _brief(text: str, most: int = 40) -> str:
+def brief(text: str, most: int = 40) -> str:
     text = re.sub(r"\r?\n", "⏎", text)
     return f'"{text if len(text) <= most else text[: most - 1] + "…"}"'

@@ -9,7 +9,7 @@ from models.post import site_named
 
 Item = dict[str, Any]
 
-PRIVILEGES = [
+PRIVILEGES: list[Item] = [
     {"short_description": "create posts", "description": "Ask and answer questions", "reputation": 1},
     {"short_description": "comment everywhere", "description": "Comment on others' posts", "reputation": 50},
     {

@@ -126,7 +126,7 @@ class PracticeSite:
         return [self.publish(post, 3000 - 2640 * number / len(posts)) for number, post in enumerate(posts)]
 
     def edit(self, post: PracticePost, text: Text, user: User = NEIGHBOUR, comment: str = "") -> None:
-        """Change the post at once, which cancels a pending suggestion. Its author's first five minutes leave no trace."""
+        """Change the post at once, which cancels a pending suggestion. A grace-period edit leaves no trace."""
         with self.lock:
             for suggestion in self.pending(post=post):
                 suggestion.rejected_at = self.now()

@@ -291,6 +291,23 @@ def test_a_refusal_keeps_the_sites_message_and_the_rest_go_on(world):
     assert (world.states(), world.review.get(1).note) == (["failed", "pending"], 'Title cannot contain "problem".')
 
 
+@pytest.mark.parametrize(
+    ("message", "state"),
+    [
+        ("The edit queue is full at the moment", "approved"),
+        ("There are too many pending edits on this site.", "approved"),
+        ("You are temporarily banned from suggesting edits.", "approved"),
+        ("This method needs the write_access scope", "approved"),
+        ("Your post has too many links. Remove some and try again.", "failed"),
+    ],
+)
+def test_a_refusal_that_is_not_the_edits_fault_keeps_the_approval(world, message, state):
+    world.approved()
+    world.wire.on("POST", refuse(407, message))
+    world.bot.submit()
+    assert (world.states(), world.review.get(1).note) == ([state], message)
+
+
 def test_a_full_queue_means_later(world):
     world.approved(2)
     world.site.queue_size = 0

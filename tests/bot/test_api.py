@@ -1,0 +1,227 @@
+import gzip
+import html
+import json
+import threading
+import zlib
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from werkzeug.wrappers import Response
+
+from bot.api import Api, Credentials, MustWait, NoAnswer, Refused
+from bot.api.items import has_mathjax, parse_post, parse_revision, parse_suggestion
+from bot.config import ApiSettings
+from bot.errors import CopydeskError
+from bot.practice import KEY, TOKEN
+from bot.practice.filters import Filter
+from bot.store import Edit, SitePost
+
+
+def connect(world, token=TOKEN, **settings):
+    return Api(ApiSettings(base_url=world.url, **settings), world.bot.store, Credentials(token, KEY))
+
+
+def reply(body, status=200, **headers):
+    return lambda forward: Response(body if isinstance(body, bytes | str) else json.dumps(body), status, headers)
+
+
+def test_credentials_travel_in_a_header_and_never_in_a_url(world):
+    world.approved()
+    world.bot.submit()
+    assert {seen.authorization for seen in world.wire.seen("GET (sites|answers)")} == {f"Bearer {KEY}"}
+    assert {seen.authorization for seen in world.wire.seen("GET me|POST")} == {f"Bearer {TOKEN}"}
+    assert not [seen.url for seen in world.wire.requests if TOKEN in seen.url or KEY in seen.url]
+    assert TOKEN not in repr(Credentials(TOKEN, KEY))
+
+
+def test_a_badly_pasted_token_is_refused_without_being_shown(monkeypatch):
+    monkeypatch.setenv("COPYDESK_ACCESS_TOKEN", " secret\r\n")
+    assert Credentials.from_environment().token == "secret"
+    monkeypatch.setenv("COPYDESK_ACCESS_TOKEN", "secret\nmore")
+    with pytest.raises(CopydeskError, match="COPYDESK_ACCESS_TOKEN") as error:
+        Credentials.from_environment()
+    assert "secret" not in str(error.value)
+
+
+def test_a_backoff_binds_its_method_across_restarts(world):
+    world.site.backoff_every = 1
+    connect(world).my_user_id("stackoverflow")
+    connect(world).mathjax_sites()
+    connect(world).my_user_id("stackoverflow")
+
+    first, other, second = (seen.at for seen in world.wire.requests)
+    assert other - first < 1
+    assert second - first >= 10
+
+
+def test_a_write_waits_for_its_backoff_before_the_fresh_read(world):
+    world.approved(2)
+    world.wire.on("POST", lambda forward: forward() and Response('{"items": [], "backoff": 30}'))
+    world.bot.submit()
+    first, second = world.wire.seen("POST")
+    assert second.at - first.at >= 30
+    assert second.at - world.wire.seen(r"GET questions/\d")[-1].at < 1
+
+
+@pytest.mark.parametrize(
+    ("answer", "seconds"),
+    [
+        (reply({"error_id": 502, "error_message": "more requests available in 5000 seconds"}, 400), 5000),
+        (reply("error code: 1015", 429, **{"Retry-After": "900"}), 900),
+        (reply("<html>Blocked</html>", 403), 300),
+    ],
+)
+def test_a_throttle_stops_every_method_until_it_ends(world, answer, seconds):
+    world.wire.on("GET", answer)
+    with pytest.raises((Refused, MustWait)):
+        connect(world).my_user_id("stackoverflow")
+    with pytest.raises(MustWait):
+        connect(world).mathjax_sites()
+    assert len(world.wire.requests) == 1
+
+    world.wait(seconds)
+    assert connect(world).mathjax_sites() == []
+
+
+def test_a_spent_quota_is_tried_once_an_hour(world):
+    api = connect(world)
+    world.wire.on("GET", reply({"items": [], "quota_remaining": -3, "quota_max": 300}))
+    api.mathjax_sites()
+    with pytest.raises(MustWait, match="quota is spent"):
+        api.mathjax_sites()
+    world.wait(3600)
+    api.mathjax_sites()
+    assert api.transport.quota.remaining == 9_999
+
+
+@pytest.mark.parametrize(
+    "failure",
+    [
+        reply("<html>Down for maintenance</html>", 503),
+        reply('{"items": [{"user_id"'),
+        reply(gzip.compress(b'{"items": []}')[:-9]),
+        reply("[]"),
+        reply(b"\xff\xfe\xfd"),
+        reply("", 302, Location="/2.3/sites"),
+        reply({"error_id": 503, "error_name": "temporarily_unavailable"}, 400),
+    ],
+)
+def test_a_read_is_tried_three_times_and_a_write_once(world, failure):
+    api = connect(world)
+    world.wire.on("GET", failure, times=2)
+    assert api.my_user_id("stackoverflow") == 1
+
+    world.wire.on("GET|POST", failure, times=4)
+    with pytest.raises(NoAnswer):
+        api.my_user_id("stackoverflow")
+    with pytest.raises(NoAnswer):
+        api.send(SitePost("stackoverflow", 1, "answer", "", "old"), Edit("", "new", "Fixed it all"), "suggestion")
+    assert [seen.verb for seen in world.wire.requests] == ["GET"] * 6 + ["POST"]
+
+
+def test_a_slow_reply_times_out(world):
+    released = threading.Event()
+    world.wire.on("GET", lambda forward: released.wait(10) and forward(), times=3)
+    with pytest.raises(NoAnswer, match="timed out"):
+        connect(world, timeout_seconds=0.05).my_user_id("stackoverflow")
+    released.set()
+
+
+@pytest.mark.parametrize("compress", [gzip.compress, zlib.compress])
+def test_a_compressed_reply_is_read_without_its_header(world, compress):
+    world.wire.on("GET", reply(compress(b'{"items": [{"user_id": 5}]}')))
+    assert connect(world).my_user_id("stackoverflow") == 5
+
+
+def test_an_unsafe_filters_text_is_not_unescaped(world):
+    unsafe = Filter(include=("question.body_markdown",), unsafe=True)
+    world.wire.on("filters/create", reply({"items": [{"filter": unsafe.name, "filter_type": "unsafe"}]}))
+    post = world.publish("a &amp; b")
+    assert connect(world).reread(SitePost("stackoverflow", post.id, "question", "", "")).post.body == "a &amp; b"
+
+
+def test_the_filter_is_made_once(world):
+    world.bot.poll()
+    world.restart().poll()
+    assert len(world.wire.seen("filters/create")) == 1
+
+
+def parse(**fields):
+    return parse_post({"question_id": 1, "creation_date": 1, **fields}, "math", "question", escaped=True)
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.text() | st.lists(st.sampled_from(["&", "amp;", "#39;", "lt", ";", "<", "\x85", "\r\n"])).map("".join))
+def test_unescaping_undoes_escaping(text):
+    escaped = html.escape(text).encode("ascii", "xmlcharrefreplace").decode()
+    assert parse(body_markdown=escaped).post.body == text
+
+
+def test_surrogates_are_joined_and_a_lone_one_keeps_the_post_from_being_edited():
+    assert parse(body_markdown="&#55357;&#56832;").post.body == "😀"
+    assert parse(body_markdown="a &#55357; b").obstacle
+
+
+def test_only_web_addresses_become_links():
+    post = parse(link="javascript:alert(1)", owner={"link": "https://math.example/users/1"}).post
+    assert (post.link, post.edit_link, post.author_link) == ("", "", "https://math.example/users/1")
+
+
+@pytest.fixture
+def recorded(shared):
+    def items(pattern):
+        files = sorted((shared / "api/recorded").glob(pattern))
+        assert files
+        return [item for file in files for item in json.loads(file.read_bytes())["items"]]
+
+    return items
+
+
+def test_every_recording_is_a_reply_or_a_refusal(world, shared):
+    api = connect(world)
+    for file in sorted((shared / "api/recorded").glob("*.json")):
+        expected = json.loads(file.read_bytes())
+        world.wire.on("GET", reply(file.read_bytes(), 400 if "error_id" in expected else 200))
+        if "error_id" in expected:
+            with pytest.raises(Refused) as refusal:
+                api.transport.get("recording")
+            assert (refusal.value.error_id, refusal.value.message) == (expected["error_id"], expected["error_message"])
+        else:
+            assert api.transport.get("recording") == expected
+        world.wait(3600)
+
+
+def test_recorded_posts(recorded):
+    for post_type, pattern in (("question", "*question*.json"), ("answer", "*answer*.json")):
+        for item in recorded(pattern):
+            post, obstacle = parse_post(item, "any", post_type, escaped=True)
+            assert post.post_id == item[f"{post_type}_id"]
+            assert (post.title, post.body) == tuple(html.unescape(item.get(k, "")) for k in ("title", "body_markdown"))
+            assert bool(obstacle) == ("body_markdown" not in item or "closed_date" in item or "locked_date" in item)
+    for item in recorded("questions_body_markdown_unsafe.json"):
+        assert parse_post(item, "any", "question", escaped=False).post.body == item["body_markdown"]
+
+
+def test_recorded_suggestions(recorded):
+    assert {parse_suggestion(item).state for item in recorded("suggested_edits_pending.json")} == {"pending"}
+    assert {parse_suggestion(item).state for item in recorded("suggested_edits_by_user*")} == {"accepted", "rejected"}
+    assert all(parse_suggestion(item).post_id == item["post_id"] for item in recorded("suggested_edits_*"))
+
+
+def test_recorded_revisions(recorded):
+    items = recorded("revisions_*.json")
+    assert [parse_revision(item) is None for item in items] == [item["revision_type"] == "vote_based" for item in items]
+
+
+def test_recorded_sites_users_privileges_and_filter(world, shared, recorded):
+    mathjax = {site["api_site_parameter"] for site in recorded("sites_*.json") if has_mathjax(site)}
+    assert "math" in mathjax
+    assert "stackoverflow" not in mathjax
+
+    for method, name in (("me$", "me"), ("privileges", "privileges_first_three"), ("filters", "filter_read")):
+        world.wire.on(method, reply((shared / f"api/recorded/{name}.json").read_bytes()))
+    api = connect(world)
+    assert api.my_user_id("any") == recorded("me.json")[0]["user_id"]
+    assert not api.may_edit_directly("any")
+    assert api._filter() == (recorded("filter_read.json")[0]["filter"], True)

@@ -1,0 +1,235 @@
+import io
+import json
+import logging
+import os
+import re
+import subprocess
+import sys
+import threading
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+import requests
+import typer
+from werkzeug.wrappers import Response
+
+from bot.cli import build_app, jsonl, main
+from bot.clock import Clock
+from bot.practice import TOKEN
+from bot.scoring import LocalScorer
+from models.assessment import Assessment, Need, Phrase
+from tests.support import FAULTY, FIXED, TITLE, TypoScorer
+
+ROOT = Path(__file__).parents[2]
+COMMAND = [sys.executable, "-m", "bot.cli"]
+
+
+class Result(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def copydesk(monkeypatch, capsys, tmp_path):
+    """Runs a command in this process, with the typo scorer in place of the models."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(LocalScorer, "load", lambda self: TypoScorer())
+
+    def run(*arguments, stdin=b""):
+        monkeypatch.setattr(sys, "argv", ["copydesk", *map(str, arguments)])
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin)))
+        with monkeypatch.context() as patch, pytest.raises(SystemExit) as exit:
+            patch.setattr(logging.root, "handlers", [])
+            main()
+        out, err = capsys.readouterr()
+        status = exit.value.code
+        return Result(1, out, err + status) if isinstance(status, str) else Result(status or 0, out, err)
+
+    return run
+
+
+@pytest.fixture
+def live(world, tmp_path, monkeypatch):
+    """The practice site in real time, a one-line config.yaml for it, and a token."""
+    world.site.clock = Clock()
+    world.restart()
+    (tmp_path / "config.yaml").write_text(f'{{database: queue.db, api: {{base_url: "{world.url}"}}}}')
+    monkeypatch.setenv("COPYDESK_ACCESS_TOKEN", TOKEN)
+    return world
+
+
+def test_poll_queue_approve_submit(copydesk, live):
+    post = live.publish()
+    first = copydesk("poll", "--config", "config.yaml")
+    assert first[:2] == (0, "1 seen, 1 proposed.\n")
+    assert "policy" in first.err
+
+    summary = "Fixed spelling (tool-assisted, reviewed by me)"
+    assert json.loads(copydesk("queue", "--json").out) == [
+        {"id": 1, "site": "stackoverflow", "post_id": post.id, "title": TITLE, "body": FIXED, "summary": summary}
+    ]
+    assert copydesk("approve", 1).status == 0
+    assert copydesk("submit") == (0, "1 sent.\n", "")
+    assert [(s.text.body, s.comment) for s in live.site.suggestions] == [(FIXED, summary)]
+    assert copydesk("queue", "--json").out == "[]\n"
+
+
+def test_reviewing_in_a_terminal(copydesk, live, tmp_path):
+    live.publish()
+    live.bot.poll()
+    assert "I [-recieve-]{+receive+} [-teh-]{+the+} dates" in copydesk("show", 1).out
+    assert copydesk("show", 1, "--body").out == FIXED
+
+    copydesk("approve", 1, "--drop", 2)
+    assert live.review.get(1).edit.body == FIXED.replace("the dates", "teh dates")
+    copydesk("undo", 1)
+    (tmp_path / "body.md").write_bytes(b"\xef\xbb\xbf" + FIXED.replace("\r", "").encode() + b" Why?")
+    copydesk("approve", 1, "--body", "body.md", "--summary", "My own words")
+    assert live.review.get(1).edit == (TITLE, FIXED + " Why?", "My own words")
+    assert "{+ Why?+}" in copydesk("show", 1).out
+
+    assert copydesk("dismiss", 1, "--reason", "Not needed").status == 0
+    assert copydesk("approve", 1) == (1, "", "Proposal 1 is dismissed, so it cannot become approved.")
+    assert copydesk("approve", 1, "--drop", 6) == (1, "", "Proposal 1 has changes 1 to 5, not 6.")
+    assert copydesk("show", 2) == (1, "", "There is no proposal 2.")
+
+
+def test_a_posts_text_cannot_drive_the_terminal(copydesk, live):
+    hostile = "\x1b[2J\x9b1m\u202e [red]:smile:"
+    live.publish(FAULTY + hostile, title=TITLE + hostile)
+    live.bot.poll()
+    for arguments in (["queue"], ["show", 1]):
+        assert r"\x1b[2J\x9b1m\u202e [red]:smile:" in copydesk(*arguments).out
+
+
+def test_a_fault_gives_exit_status_1(copydesk, live, monkeypatch):
+    live.approved()
+    monkeypatch.setenv("COPYDESK_ACCESS_TOKEN", "an-expired-secret")
+    result = copydesk("submit")
+    assert (result.status, result.out) == (1, "")
+    assert "invalid_access_token" in result.err
+    assert "an-expired-secret" not in result.err
+
+
+def test_check_shows_changes_reasons_and_hints(copydesk, monkeypatch):
+    assert copydesk("check", stdin=b"All is well.").out == "No changes to suggest.\n"
+    assert copydesk("check", "--fixed", stdin=FAULTY.encode()).out == FIXED
+
+    def score(self, posts, thresholds):
+        needs = {"link": Need(0.99, [Phrase(4, 12, 1.0)])}
+        return [Assessment(self._assess(post, thresholds).changes, 0.5, needs) for post in posts]
+
+    monkeypatch.setattr(TypoScorer, "score", score)
+    out = copydesk("check", stdin=b"See teh docs").out
+    assert '1. "teh" → "the"  A common misspelling' in out
+    assert re.search(r'Hint: .*link.*"teh docs"', out)
+
+
+def test_check_jsonl_answers_each_line_in_order(copydesk):
+    lines = [
+        b'\xef\xbb\xbf{"site": "math", "title": "teh end", "body": "Fine.", "id": 7}\r',
+        b"",
+        b"not json",
+        b"[1]",
+        b'{"site": "math"}',
+        b'{"site": "math", "body": "x", "tags": "a b"}',
+        b'{"site": "math", "body": "\\ud800"}',
+        b'{"site": "math", "body": "\xe9"}',
+        b'{"site": "math", "body": "BOOM"}',
+        b"[" * 100_000,
+        b'{"site": "math", "body": "%s"}' % (b"x" * 200_001),
+        b'{"site": "math", "body": "a\xe2\x80\xa8teh", "title": null}',
+    ]
+    result = copydesk("check", "--jsonl", stdin=b"\n".join(lines))
+    first, *errors, last = map(json.loads, result.out.splitlines())
+
+    assert result.status == 1
+    change = {"field": "title", "start": 0, "end": 3, "replacement": "the", "kind": "spelling", "confidence": 0.999}
+    assert first == {
+        "title": "the end",
+        "body": "Fine.",
+        "changes": [change | {"reason": "A common misspelling"}],
+        "needs": {"code_format": {}, "text_format": {}, "link": {}, "image": {}},
+        "importance": 0.1,
+        "summary": "Fixed spelling",
+    }
+    causes = ["not JSON", "object", '"body" is missing', '"tags"', "surrogate", "UTF-8", "broke", "nested", "200,000"]
+    for number, (error, cause) in enumerate(zip(errors, causes, strict=True), 3):
+        assert re.match(f"Line {number}: .*{cause}", error["error"])
+    assert last["body"] == "a\u2028the"
+
+
+def test_an_endless_line_is_cut_and_the_next_is_read():
+    stream = io.BytesIO(b"x" * 3 * jsonl.MAX_LINE_BYTES + b"\n{}")
+    long, short = (line for lines in jsonl.line_batches(stream) for line in lines)
+    assert jsonl.MAX_LINE_BYTES < len(long) < 2 * jsonl.MAX_LINE_BYTES
+    assert short == b"{}"
+
+
+def test_a_line_is_answered_before_the_next_is_written():
+    reading, writing = os.pipe()
+    with open(reading, "rb") as stream, open(writing, "wb", buffering=0) as pipe:  # noqa: PTH123
+        batches = jsonl.line_batches(stream)
+        pipe.write(b"one\ntw")
+        assert next(batches) == [b"one"]
+        pipe.write(b"o\nthree\n")
+        assert next(batches) == [b"two", b"three"]
+
+
+def test_a_bad_posts_file_names_its_line(copydesk, tmp_path, monkeypatch):
+    monkeypatch.setattr("signal.signal", lambda *arguments: None)
+    (tmp_path / "posts.jsonl").write_text('{"site": "math", "body": "x"}\n{"body": "x"}\n')
+    assert copydesk("demo", "--posts", "posts.jsonl") == (1, "", 'posts.jsonl, line 2: "site" is missing.')
+
+
+def test_quick_commands_import_nothing_heavy(live, tmp_path):
+    heavy = {"torch", "numpy", "flask", "requests", "sqlite_utils"}
+    for arguments in (["--help"], ["queue"]):
+        command = [sys.executable, "-X", "importtime", *COMMAND[1:], *arguments]
+        report = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True).stderr
+        assert heavy & set(re.findall(r"\| +(\w+)$", report, re.MULTILINE)) == set()
+
+
+@pytest.mark.parametrize("reached_the_site", [False, True])
+def test_a_kill_during_the_post_sends_nothing_twice(live, tmp_path, reached_the_site):
+    live.approved()
+    killed = threading.Event()
+
+    def kill(forward):
+        response = forward() if reached_the_site else None
+        process.kill()
+        killed.set()
+        return response or Response(status=502)
+
+    live.wire.on("POST", kill)
+    with subprocess.Popen([*COMMAND, "submit"], cwd=tmp_path, stderr=subprocess.DEVNULL) as process:
+        assert killed.wait(60)
+    assert live.states() == ["sending"]
+
+    live.restart().submit()
+    assert (live.states(), len(live.wire.seen("POST"))) == (["pending" if reached_the_site else "sending"], 1)
+
+
+def test_the_demo_starts_and_stops_cleanly(tmp_path):
+    with subprocess.Popen(
+        [*COMMAND, "demo", "--port", "0"], cwd=tmp_path, stdout=subprocess.PIPE, text=True
+    ) as process:
+        try:
+            for name in ("Review desk", "Practice site"):
+                address = process.stdout.readline().strip().removeprefix(f"{name}: ")
+                assert "practice" in requests.get(address, timeout=60).text.lower()
+        finally:
+            process.terminate()
+    assert process.returncode == 0
+
+
+def test_every_command_and_option_is_documented():
+    sections = re.split(r"^## ", (ROOT / "docs/commands.md").read_text(), flags=re.MULTILINE)
+    documented = {section.split("\n")[0].strip("`"): section for section in sections}
+    for name, command in typer.main.get_command(build_app()).commands.items():
+        options = {option for parameter in command.params for option in parameter.opts if option.startswith("--")}
+        assert name in documented
+        assert "--config" in options
+        assert [option for option in options - {"--config"} if option not in documented[name]] == [], name

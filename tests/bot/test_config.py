@@ -1,0 +1,100 @@
+import re
+from pathlib import Path
+
+import pytest
+from ruamel.yaml import YAML
+
+from bot.config import Config, ConfigError, SiteFacts, load_config
+from models.assessment import DEFAULT_THRESHOLDS
+from models.importance.rating import TOO_MINOR
+from models.post import Kind, Site
+
+SHIPPED = Path(__file__).parents[2] / "config.yaml"
+
+
+@pytest.fixture
+def load(tmp_path):
+    def load(text):
+        (tmp_path / "config.yaml").write_bytes(text.encode())
+        return load_config(tmp_path / "config.yaml")
+
+    return load
+
+
+def test_config_yaml_shows_every_setting_at_its_default():
+    assert YAML(typ="safe").load(SHIPPED) == Config().model_dump(mode="json")
+
+
+def test_config_yaml_explains_every_setting():
+    lines = SHIPPED.read_text().splitlines()
+    assert [line for line in lines if re.match(r"\s*\w+: \S", line) and "  # " not in line] == []
+    assert [key for key in SiteFacts.model_fields if not any(f" {key}: " in line for line in lines)] == []
+
+
+def test_the_defaults_come_from_the_models():
+    assert (Config().scoring.thresholds, Config().scoring.least_importance) == (DEFAULT_THRESHOLDS, TOO_MINOR)
+
+
+def test_a_one_line_config(load, tmp_path):
+    config = load('{sites: [stackoverflow], database: queue.db, api: {base_url: "http://127.0.0.1:8000/2.3/"}}')
+    assert (config.database_path, config.api.base_url) == (tmp_path / "queue.db", "http://127.0.0.1:8000")
+
+
+@pytest.mark.parametrize("text", ["", "# Nothing\n", "poll:\n  # answers: false\n", "site_facts:\n", "\ufeff\r\n"])
+def test_an_empty_file_or_section_gives_the_defaults(load, text):
+    assert load(text) == Config()
+
+
+def test_a_file_saved_on_windows_reads_the_same(load):
+    text = "sites:\n  - math\n\nsubmit:\n  max_pending: 3\n"
+    assert load("\ufeff" + text.replace("\n", "\r\n")) == load(text)
+
+
+@pytest.mark.parametrize("site", ["Math", "math.stackexchange.com", "https://math.stackexchange.com/"])
+def test_a_site_may_be_written_as_its_address(load, site):
+    assert load(f'sites: ["{site}", math]').sites == ["math"]
+
+
+def test_one_threshold_leaves_the_others_at_their_defaults(load):
+    config = load("scoring: {thresholds: {spelling: 0.123}}")
+    assert config.scoring.thresholds == {**DEFAULT_THRESHOLDS, Kind.SPELLING: 0.123}
+
+
+def test_only_the_given_site_facts_are_overridden(load):
+    config = load("site_facts:\n  Math: {max_body: 100}\n  physics: {math_delimiter: null}\n")
+    assert config.site("math") == Site("math", "$", max_body=100)
+    assert config.site("physics", mathjax=True).math_delimiter is None
+    assert config.site("electronics", mathjax=True).math_delimiter == "\\$"
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("stes: [math]", "unknown key stes; did you mean sites?"),
+        ("Sites: [math]", "unknown key Sites; did you mean sites?"),
+        ("submit: {auto_approve: true}", "submit: unknown key auto_approve"),
+        ("submit: {max_pending: five}", "submit.max_pending: Input should be a valid integer"),
+        ("submit: {max_pending: 21}", "submit.max_pending: Input should be less than or equal to 20"),
+        ("scoring: {thresholds: {speling: 0.5}}", "scoring.thresholds.speling: Input should be 'spelling'"),
+        ("scoring: {thresholds: {spelling: 95}}", "scoring.thresholds.spelling: Input should be less than or equal"),
+        ("scoring: {thresholds: {spelling: .nan}}", "scoring.thresholds.spelling"),
+        ("site_facts: {math: {mathjax: true}}", "site_facts.math: unknown key mathjax"),
+        ("sites: []", "sites: List should have at least 1 item"),
+        ("sites: [stack overflow]", "sites.0: 'stack overflow' is not a site's name"),
+        ("poll: 60", "poll: expected lines of the form key: value"),
+        ("poll: {interval_seconds: 5}", "poll.interval_seconds must be at least 60"),
+        ("api: {base_url: 'http://example.invalid'}", "api.base_url: must use https"),
+        ("api: {base_url: 'localhost:8000'}", "api.base_url: must be an address"),
+        ("desk: {host: 0.0.0.0}", "desk.host: must be a loopback address"),
+        ("sites: [math]\nsites: [cooking]", 'duplicate key "sites"'),
+        ("sites: [math", "is not valid YAML"),
+    ],
+)
+def test_an_error_names_its_key(load, text, message):
+    with pytest.raises(ConfigError, match=re.escape(message)):
+        load(text)
+
+
+def test_a_missing_file_is_an_error(tmp_path):
+    with pytest.raises(ConfigError, match=r"Cannot read the config .*absent\.yaml"):
+        load_config(tmp_path / "absent.yaml")

@@ -1,0 +1,127 @@
+"""StackAPI is an independent client, so what it can do here shows that the site speaks the real protocol."""
+
+import pytest
+import requests
+from stackapi import StackAPI, StackAPIError
+
+from bot.practice import KEY, TOKEN, TRUSTED_TOKEN, sample_posts
+from bot.practice.site import check_edit
+from tests.support import FIXED, TITLE
+
+
+def client(world, token=TOKEN, **options):
+    return StackAPI("stackoverflow", key=KEY, access_token=token, base_url=world.url, **options)
+
+
+def suggest(api, post, route="suggested-edit/add", **fields):
+    fields = {"title": TITLE, "body": FIXED, "tags": "python;c++", "comment": "Fixed spelling"} | fields
+    return api.send_data(f"questions/{post.id}/{route}", **fields)
+
+
+def get(world, path, **parameters):
+    return requests.get(f"{world.url}/2.3/{path}", {"site": "stackoverflow"} | parameters, timeout=10)
+
+
+def test_stackapi_reads_pages_in_order(world):
+    posts = [world.publish(age=1000 - number) for number in range(7)]
+    since = posts[1].revisions[0].at
+    found = client(world, page_size=2).fetch(
+        "questions", sort="creation", order="asc", fromdate=since, todate=since + 4
+    )
+    assert [item["question_id"] for item in found["items"]] == [post.id for post in posts[1:6]]
+    assert len(world.wire.seen("GET questions")) == 3
+
+
+def test_filters_choose_fields_and_escaping(world):
+    world.publish("if a < b && c == 'é'")
+    api = client(world)
+
+    def first(**options):
+        name = get(world, "filters/create", **options).json()["items"][0]["filter"]
+        return api.fetch("questions", filter=name)["items"][0]
+
+    assert "body_markdown" not in api.fetch("questions", filter="withbody")["items"][0]
+    assert first(include="question.body_markdown")["body_markdown"] == "if a &lt; b &amp;&amp; c == &#39;&#233;&#39;"
+    assert first(include="question.body_markdown", unsafe="true")["body_markdown"] == "if a < b && c == 'é'"
+    assert "title" not in first(exclude="question.title")
+    assert get(world, "questions", filter="total").json() == {"total": 1}
+
+
+def test_stackapi_suggests_up_to_the_limit_and_reviewers_decide_later(world):
+    world.site.review_seconds = 30
+    api, posts = client(world), [world.publish() for _ in range(6)]
+    for post in posts[:5]:
+        suggest(api, post)
+    with pytest.raises(StackAPIError) as refusal:
+        suggest(api, posts[5])
+    assert (refusal.value.error, refusal.value.code) == (407, "write_failed")
+
+    world.wait(30)
+    items = api.fetch("me/suggested-edits")["items"]
+    accepted = {item["post_id"] for item in items if "approval_date" in item}
+    assert 0 < len(accepted) == 5 - sum("rejection_date" in item for item in items)
+    assert {post.id for post in posts if post.text.body == FIXED} == accepted
+
+
+def test_only_a_trusted_editor_edits_directly_and_a_preview_saves_nothing(world):
+    post = world.publish()
+    with pytest.raises(StackAPIError):
+        suggest(client(world), post, "edit")
+    suggest(client(world), post, preview=True)
+    assert world.site.suggestions == []
+
+    suggest(client(world, TRUSTED_TOKEN), post, "edit")
+    assert post.text.body == FIXED
+
+
+@pytest.mark.parametrize(
+    ("fields", "message"),
+    [({"comment": "typo"}, "at least 10"), ({"title": "Dates"}, "15 and 150"), ({"body": "x" * 30_001}, "30000")],
+)
+def test_an_edit_is_held_to_the_rules(world, fields, message):
+    with pytest.raises(StackAPIError) as refusal:
+        suggest(client(world), world.publish(), **fields)
+    assert message in refusal.value.message
+
+
+@pytest.mark.parametrize(
+    ("path", "parameters", "error_id"),
+    [
+        ("questions", {"site": "nowhere"}, 400),
+        ("questions", {"pagesize": 101}, 400),
+        ("questions", {"fromdate": "today"}, 400),
+        ("questions", {"filter": "!nonsense"}, 400),
+        ("me", {}, 401),
+        ("me", {"access_token": "wrong", "key": KEY}, 402),
+        ("questions", {"page": 26}, 403),
+        ("questions/abc", {}, 404),
+        ("questions/1/edit", {}, 404),
+        ("me", {"access_token": TOKEN}, 405),
+    ],
+)
+def test_every_error_is_http_400(world, path, parameters, error_id):
+    response = get(world, path, **parameters)
+    assert (response.status_code, response.json()["error_id"]) == (400, error_id)
+
+
+def test_ignoring_a_backoff_is_an_error(world):
+    world.site.backoff_every = 1
+    assert get(world, "questions").json()["backoff"] == 10
+    assert get(world, "questions").json()["error_name"] == "throttle_violation"
+    world.wait(10)
+    assert get(world, "questions").json()["quota_remaining"] == 298
+
+
+def test_the_edit_page_takes_a_suggestion_and_shows_markup_as_text(world):
+    world.publish(FIXED + " teh teh teh <script>alert(1)</script>")
+    world.bot.poll()
+    link = world.review.get(1).post.edit_link
+    assert "<script>" not in requests.get(link, timeout=10).text
+    assert "pending" in requests.post(link, {"body": FIXED, "comment": "Fixed spelling"}, timeout=10).text
+
+
+def test_the_sample_posts_are_ones_that_a_site_would_take(world):
+    posts = world.site.publish_recently(sample_posts())
+    for post in posts:
+        check_edit(post, post.text, "")
+    assert world.restart(sites=world.site.sites).poll().counts["seen"] == len(posts) >= 36
