@@ -12,7 +12,7 @@ from models.assessment import Phrase
 from models.post import Layout, Zone
 
 FOLD_AFTER = 14  # An untouched block of code with more lines than this shows only its first few.
-CONTEXT = 22  # Characters on each side of a change in its excerpt.
+CONTEXT = 18  # Characters on each side of a change in its excerpt.
 
 _MONOSPACED = {Zone.CODE_BLOCK: "code", Zone.SNIPPET: "code", Zone.INLINE_CODE: "code", Zone.MATH: "tex"}
 _LONGEST_WORD = 40

@@ -19,14 +19,22 @@ _DEFINES = re.compile(r"\\(?:(?:re)?new[a-z]+|providecommand|[gex]?def|let|Decla
 _DELIMITED = re.compile(r"(\$\$|\\\\?\[)(.*)(?:\$\$|\\\\?\])|(?:\\?\$|\\\\?\()(.*?)(?:\\?\$|\\\\?\))", re.DOTALL)
 _PLAIN_DOLLARS = re.compile(r"\$(?!\$)(.*)\$", re.DOTALL)
 
-# MathJax has these and math-core lacks them: name -> (arguments, meaning).
+# MathJax has these and math-core lacks them, or takes them in fewer places: name -> (arguments, meaning).
 _MATHJAX_ONLY = {
     r"\mbox": (0, r"\text"),
     r"\hbox": (0, r"\text"),
     r"\Bbb": (0, r"\mathbb"),
     r"\space": (0, r"\ "),
     r"\cr": (0, r"\\"),
+    r"\scr": (0, r"\mathscr"),
+    r"\dotsc": (0, r"\ldots"),
+    "\\\n": (0, r"\ "),
+    "\\\r": (0, r"\ "),
     r"\require": (1, ""),
+    r"\tag": (1, r"\qquad\text{(#1)}"),
+    r"\label": (1, ""),
+    r"\notag": (0, ""),
+    r"\nonumber": (0, ""),
 }
 # MathJax numbers no equation unless asked to.
 _ENVIRONMENT = re.compile(r"(\\(?:begin|end)\s*\{)(align|equation|gather|multline|eqnarray)\*?\}")
@@ -71,6 +79,8 @@ class Formulas:
             mathml = self._converter.convert_with_local_state(self._expanded(latex), displaystyle=display)
         except (LatexError, ValueError):
             return Markup('<code class="tex" title="Not drawn here. The site may draw it.">{}</code>').format(source)
+        # Some fonts draw the combining line that math-core uses for \overline through the letter, not over it.
+        mathml = mathml.replace("\N{COMBINING LOW LINE}</mo></mover>", "\N{OVERLINE}</mo></mover>")
         return Markup(_CLEANER.clean(re.sub(r' style="([^"<>]*)"', _style_as_attributes, mathml)))
 
     def draw_text(self, layout: Layout, start: int = 0, end: int | None = None) -> Markup:
@@ -84,7 +94,8 @@ class Formulas:
         return Markup().join([*parts, layout.text[cursor:end]])
 
     def _expanded(self, latex: str) -> str:
-        ahead, done, expansions = _TOKEN.findall(latex)[::-1], [], 0
+        ahead, expansions = _TOKEN.findall(latex.replace(r"\tag*", r"\tag"))[::-1], 0
+        done: list[str] = []
         if len(latex) > MAX_LENGTH or "\\" in ahead:  # A lone backslash in a macro could spell any command.
             raise ValueError("too long, or cut short")
         while ahead:

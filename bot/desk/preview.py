@@ -42,7 +42,8 @@ def render_title(post: Post) -> Markup:
 def render_body(post: Post) -> Markup:
     # As on the site, formulas are set aside while the Markdown is read. No post can guess the mark that stands in.
     mark = f"x{secrets.token_hex(8)}"
-    formulas, parts, cursor = [], [], 0
+    formulas: list[str] = []
+    parts, cursor = [], 0
     for span in post.layout("body").spans_of(Zone.MATH):
         parts += [post.body[cursor : span.start], f"{mark}m{len(formulas)}x"]
         formulas.append(post.body[span.start : span.end])

@@ -33,6 +33,11 @@ class Row:
     def label(self) -> str:
         return "Your typing" if isinstance(self.edit, Typed) else kind_label(self.edit.kind)
 
+    @property
+    def states(self) -> dict[str, bool]:
+        block = self.on and isinstance(self.edit, Change) and self.edit.kind is Kind.CODE_BLOCK
+        return {"on": self.on, "off": not self.on, "risky": bool(self.warning), "block": block}
+
 
 def keyed(draft: Draft) -> dict[str, Edit]:
     """Every edit of the draft, on or off, by the name that pages use for it."""
@@ -70,7 +75,7 @@ class Sheet:
 
     def marked_up(self, field: Field) -> Markup:
         shown = [
-            (row.key, row.edit, {"on": row.on, "off": not row.on, "risky": bool(row.warning)})
+            (row.key, row.edit, row.states)
             for row in sorted(self.rows, key=lambda row: (row.edit.start, row.edit.end))
             if row.edit.field == field and (row.on or (isinstance(row.edit, Change) and not row.typed_over))
         ]

@@ -1,6 +1,7 @@
 // Working on one draft. The server makes every text and diff; this only reports what the person did.
 
 const PAUSE_MS = 200;
+const GLANCE_MS = 400; // So that a double click or a bouncing key cannot approve the next post unseen.
 const KEEP_MS = 7 * 24 * 3600 * 1000;
 
 const $ = (id) => document.getElementById(id);
@@ -14,6 +15,7 @@ let saved; // The draft that the text fields were last filled from. Typing since
 let ownSummary; // null while the summary follows the changes.
 let current = null; // The key of the change in hand.
 let wantsImages = false;
+let safeBody = start.state.body; // The last text that the person has some other copy of.
 let pause;
 let last = Promise.resolve();
 
@@ -101,6 +103,7 @@ function typed() {
   pause = setTimeout(() => inTurn(redraw), PAUSE_MS);
 }
 
+const hasTyping = () => bench.querySelector('[data-toggle^="t-"]') !== null;
 const switchOf = (key) => bench.querySelector(`[data-toggle="${key}"]`);
 
 function highlight() {
@@ -130,6 +133,7 @@ function showImages() {
 async function copy(field) {
   if (field === "summary") await redraw();
   await navigator.clipboard.writeText($(field).value);
+  if (field === "body") safeBody = $("body").value;
   $("copied").textContent = `The ${field} is on the clipboard.`;
 }
 
@@ -186,8 +190,7 @@ $("follow")?.addEventListener("click", () => {
   inTurn(redraw);
 });
 $("reset").addEventListener("click", () => {
-  const hasTyping = bench.querySelector('[data-toggle^="t-"]');
-  if (hasTyping && !confirm("Drop what you typed, and go back to the proposed edit?")) return;
+  if (hasTyping() && !confirm("Drop what you typed, and go back to the proposed edit?")) return;
   inTurn(() => {
     takeUp(start.blank);
     return redraw();
@@ -201,6 +204,10 @@ $("copy")?.addEventListener("click", () => {
   $("by-hand").showModal();
   inTurn(() => copy("body"));
 });
+// A checked draft is kept nowhere.
+addEventListener("beforeunload", (event) => {
+  if (start.source && hasTyping() && $("body").value !== safeBody) event.preventDefault();
+});
 // The back button must not bring back a page whose edit has been decided.
 addEventListener("pageshow", (event) => event.persisted && start.key && location.reload());
 
@@ -211,3 +218,4 @@ $("body").setSelectionRange(0, 0);
 remember();
 showImages();
 if (kept) inTurn(redraw);
+if ($("approve")) setTimeout(() => ($("approve").disabled = false), GLANCE_MS);

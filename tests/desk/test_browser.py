@@ -20,11 +20,13 @@ def review(world, page, desk_url):
             world.publish(body, **post)
         world.bot.poll()
         page.goto(f"{desk_url}/proposals/1")
+        expect(page.locator("#approve")).to_be_enabled()
 
     return open_first
 
 
 def go(page, key):
+    expect(page.locator("#approve:disabled")).to_have_count(0)
     with page.expect_navigation():
         page.keyboard.press(key)
 
@@ -125,6 +127,18 @@ def test_a_held_key_and_a_key_in_a_dialog_decide_nothing(world, page, review):
     page.keyboard.press("d")
     page.reload()
     assert world.states() == ["dismissed", "queued"]
+
+
+def test_a_second_press_does_not_approve_the_next_post_unseen(world, page, review):
+    review(FAULTY, FAULTY)
+    page.clock.install()
+    page.clock.pause_at(4_000_000_000)
+    go(page, "a")
+    page.keyboard.press("a")
+    page.keyboard.press("j")
+    page.keyboard.press("x")  # Requests go in turn, so an approval would be over before this shows.
+    expect(page.locator(".change.off")).to_have_count(1)
+    assert world.states() == ["approved", "queued"]
 
 
 def test_a_post_decided_elsewhere_says_so_and_keeps_the_text(world, page, review):

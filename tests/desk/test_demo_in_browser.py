@@ -42,6 +42,7 @@ def test_eight_approved_edits_arrive_as_reviewed_and_never_more_than_five_at_onc
     reviewed = {}
     for number, proposal in enumerate(review.queue("stackoverflow", limit=EDITS)):
         assert f"/proposals/{proposal.id}?" in page.url
+        expect(page.locator("#approve")).to_be_enabled()
         expected = proposal.edit.body
         if number % 2:
             page.keyboard.press("e")

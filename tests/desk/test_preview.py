@@ -64,7 +64,13 @@ def test_a_title_is_plain_text_with_formulas():
 
 def test_a_posts_own_macros_serve_its_later_formulas():
     body = r"$\newcommand{\R}{\Bbb Q}\def\two#1{#1#1}\DeclareMathOperator{\Foo}{Foo}$ So $\Foo\two a\R$."
-    assert lxml.html.fromstring(drawn(body, "math")).xpath("//math")[1].text_content() == "Foo\N{FUNCTION APPLICATION}aaℚ"
+    assert (
+        lxml.html.fromstring(drawn(body, "math")).xpath("//math")[1].text_content() == "Foo\N{FUNCTION APPLICATION}aaℚ"
+    )
+
+
+def test_any_displayed_formula_may_have_a_tag():
+    assert lxml.html.fromstring(Formulas().draw(r"$$x \tag{2a}\label{a b}$$")).text_content() == "x(2a)"
 
 
 def test_an_environment_is_laid_out_without_numbers_or_inline_styles():
