@@ -16,7 +16,7 @@ EDITS = 8
 @pytest.fixture(params=["practice", "fresh"])
 def posts(request):
     if request.param == "practice":
-        return practice.sample_posts()
+        return practice.sample_posts() * 3  # They are spread over several sites, and one site must have eight.
     with (request.getfixturevalue("shared") / "eval" / "fresh.jsonl").open(encoding="utf-8") as lines:
         rows = [json.loads(line) for line in lines]
     assert len(rows) == 526
