@@ -207,4 +207,6 @@ def load_config(path: Path | None = None) -> Config:
 def _explain(fault: Any) -> str:
     key = ".".join(str(part) for part in fault["loc"] if part != "[key]")
     message = "expected lines of the form key: value" if fault["type"] == "model_type" else fault["msg"]
+    if fault["type"] in ("int_type", "float_type") and isinstance(fault["input"], str):
+        message += ", without quotes or a unit"
     return ": ".join(filter(None, [key, message.removeprefix("Value error, ")]))

@@ -160,7 +160,7 @@ class Outcomes:
         return suggestion.state is State.PENDING or suggestion.created_at >= proposal.sent_at - _CLOCK_SKEW
 
     def _mine(self, where: str, *values: Any) -> list[Proposal]:
-        mine = f"+site = ? and user_id = ? and {where}"
+        mine = f"site = ? and user_id = ? and {where}"
         return find_proposals(self._store, mine, self._site, self._account.user_id, *values)
 
     def _move(self, proposal: Proposal, to: State, note: str = "", **columns: Any) -> Proposal:

@@ -72,7 +72,7 @@ class Poller:
             outdated = (post.edited_at or 0) < (old.edited_at or 0)  # A cached reply can be the older one.
             if outdated or status is PostStatus.UNAVAILABLE or (old.reads_like(post) and not obstacle):
                 return False
-            where = "site = ? and post_id = ? and +state != 'stale'"
+            where = "site = ? and post_id = ? and state != 'stale'"
             proposals = find_proposals(self._store, where, post.site, post.post_id)
             if any(proposal.state is not State.QUEUED for proposal in proposals):
                 return False

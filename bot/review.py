@@ -98,7 +98,7 @@ class Review:
         meters = []
         for site in self.config.sites:
             account = get_account(self.store, self.editor, site)
-            sql = "select count(*) from proposals where state = 'approved' and site = ? and +editor = ?"
+            sql = "select count(*) from proposals where state = 'approved' and site = ? and editor = ?"
             waiting = self.store.value(sql, site, self.editor)
             used = slots_used(self.store, account)
             meters.append(Slots(site, used, self.config.submit.max_pending, waiting, account.notice))

@@ -48,7 +48,7 @@ class Submitter:
 
     def sites(self) -> list[str]:
         """The configured sites, and any other where an edit is still under way."""
-        sql = "select distinct site from proposals where state in ('approved', 'sending', 'pending') and +editor = ?"
+        sql = "select distinct site from proposals where state in ('approved', 'sending', 'pending') and editor = ?"
         busy = [row["site"] for row in self._store.rows(sql, self._editor)]
         return list(dict.fromkeys([*self._configured_sites, *busy]))
 
@@ -89,7 +89,7 @@ class Submitter:
     def _list_is_due(self, account: Account) -> bool:
         if account.listed_at is None:
             return True
-        sql = "select 1 from proposals where state = ? and +site = ? and +editor = ? limit 1"
+        sql = "select 1 from proposals where state = ? and site = ? and editor = ? limit 1"
         sendable = self._approved(account.site, now=False) and self._has_room(account)
         if sendable or self._store.value(sql, State.SENDING, account.site, self._editor):
             gap = self._settings.interval_seconds
@@ -100,8 +100,8 @@ class Submitter:
         return self._now() - account.listed_at >= gap
 
     def _awaits_audit(self, account: Account) -> bool:
-        sql = "select 1 from proposals where arrived_at is not null and not audited and site = ? and editor = ?"
-        return bool(self._store.value(sql, account.site, self._editor))
+        sql = "select 1 from proposals where arrived_at is not null and not audited and site = ? and user_id = ?"
+        return bool(self._store.value(sql, account.site, account.user_id))
 
     def _identified(self, account: Account) -> Account:
         """The account with whose token this is, and what it may do. Privileges come and go, so this is asked hourly."""
@@ -122,7 +122,7 @@ class Submitter:
         )
 
     def _approved(self, site: str, now: bool) -> list[Proposal]:
-        where = "state = 'approved' and +site = ? and +editor = ? and (? or reviewed_at <= ?)"
+        where = "state = 'approved' and site = ? and editor = ? and (? or reviewed_at <= ?)"
         past_undo = self._now() - self._settings.undo_seconds
         return find_proposals(self._store, where, site, self._editor, now, past_undo, order="moved_at, id", limit=1)
 

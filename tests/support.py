@@ -1,6 +1,7 @@
 """Parts for testing the bot: a clock that jumps, a scorer with no model, and a network that can fail on cue."""
 
 import io
+import json
 import re
 import threading
 import time
@@ -101,6 +102,24 @@ class Wire:
             return Response.from_app(self.app, environ, buffered=True)
 
         return (plan[1](forward) if plan else forward())(environ, start_response)
+
+
+def lose_reply(forward):
+    forward()
+    return Response("<h1>Bad gateway</h1>", 502)
+
+
+def lose_request(forward):
+    return Response("<h1>Bad gateway</h1>", 502)
+
+
+def no_items(forward):
+    return Response('{"items": []}')
+
+
+def refuse(error_id, message):
+    body = json.dumps({"error_id": error_id, "error_name": "refused", "error_message": message})
+    return lambda forward: Response(body, 400)
 
 
 @dataclass

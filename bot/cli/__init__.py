@@ -1,7 +1,10 @@
 """The `copydesk` command. Each command imports what it needs when it runs, so that the quick ones start quickly."""
 
+import gc
 import sqlite3
 import sys
+from io import TextIOWrapper
+from typing import cast
 
 import typer
 
@@ -39,6 +42,8 @@ def build_app() -> typer.Typer:
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # Importing makes many lasting objects, and collecting among them only slows the start.
+    cast(TextIOWrapper, sys.stdout).reconfigure(errors="backslashreplace")  # Not every terminal has every character.
     try:
         build_app()(prog_name="copydesk")
     except (CopydeskError, OSError) as error:

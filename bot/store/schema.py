@@ -70,10 +70,11 @@ create table proposals (
     foreign key (site, post_id) references posts (site, post_id)
 );
 create index proposals_best_first on proposals (state, importance desc, id);
+create index proposals_by_state on proposals (state, site, editor);
 create index proposals_by_post on proposals (site, post_id);
 create index proposals_by_day on proposals (site, queued_at);
-create index proposals_by_editor on proposals (editor, moved_at);
-create index proposals_to_audit on proposals (site, editor) where arrived_at is not null and not audited;
+create index proposals_by_editor on proposals (editor, state, moved_at);
+create index proposals_to_audit on proposals (site, user_id) where arrived_at is not null and not audited;
 create unique index one_open_proposal_per_post on proposals (site, post_id)
     where state in ('queued', 'approved', 'sending', 'pending');
 
@@ -130,6 +131,7 @@ create table suggestions (
     primary key (site, suggestion_id)
 );
 create index suggestions_by_user on suggestions (site, user_id, approved_at, rejected_at);
+create index suggestions_by_post on suggestions (site, post_id, user_id);
 
 create table requests (
     at real not null,

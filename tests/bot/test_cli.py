@@ -15,7 +15,9 @@ import typer
 from werkzeug.wrappers import Response
 
 from bot.cli import build_app, jsonl, main
+from bot.cli.running import _read_posts
 from bot.clock import Clock
+from bot.config import Config
 from bot.practice import TOKEN
 from bot.scoring import LocalScorer
 from models.assessment import Assessment, Need, Phrase
@@ -127,6 +129,22 @@ def test_check_shows_changes_reasons_and_hints(copydesk, monkeypatch):
     assert re.search(r'Hint: .*link.*"teh docs"', out)
 
 
+def test_a_terminal_without_unicode_gets_escapes(copydesk, monkeypatch):
+    screen = io.TextIOWrapper(io.BytesIO(), encoding="ascii", write_through=True)
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "stdout", screen)
+        assert copydesk("check", stdin="teh café".encode()).status == 0
+    assert rb"caf\xe9" in screen.buffer.getvalue()
+
+
+def test_a_dump_can_be_replayed(tmp_path):
+    (tmp_path / "cooking").mkdir()
+    row = '<row Id="1" PostTypeId="1" Title="Rice?" Body="&lt;p&gt;How long?&lt;/p&gt;" Tags="|rice|" />'
+    (tmp_path / "cooking/Posts.xml").write_text(f"<posts>\n{row}\n</posts>")
+    [post] = _read_posts(Config(), tmp_path / "cooking")
+    assert (post.site.name, post.title, post.body, post.tags) == ("cooking", "Rice?", "How long?", ("rice",))
+
+
 def test_check_jsonl_answers_each_line_in_order(copydesk):
     lines = [
         b'\xef\xbb\xbf{"site": "math", "title": "teh end", "body": "Fine.", "id": 7}\r',
@@ -212,17 +230,29 @@ def test_a_kill_during_the_post_sends_nothing_twice(live, tmp_path, reached_the_
     assert (live.states(), len(live.wire.seen("POST"))) == (["pending" if reached_the_site else "sending"], 1)
 
 
-def test_the_demo_starts_and_stops_cleanly(tmp_path):
-    with subprocess.Popen(
-        [*COMMAND, "demo", "--port", "0"], cwd=tmp_path, stdout=subprocess.PIPE, text=True
-    ) as process:
+@pytest.mark.parametrize("arguments", [["demo"], ["run"]])
+def test_the_service_scores_with_the_shipped_models_and_stops_cleanly(live, tmp_path, arguments):
+    live.publish()
+    with (tmp_path / "config.yaml").open("w") as config:
+        json.dump({"database": "queue.db", "api": {"base_url": live.url}, "desk": {"port": 0}}, config)
+
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen([*COMMAND, *arguments], cwd=tmp_path, text=True, **pipes) as process:
+        watchdog = threading.Timer(300, process.kill)
+        watchdog.start()
         try:
-            for name in ("Review desk", "Practice site"):
-                address = process.stdout.readline().strip().removeprefix(f"{name}: ")
-                assert "practice" in requests.get(address, timeout=60).text.lower()
+            address = process.stdout.readline().strip().removeprefix("Review desk: ")
+            counts = next(line for line in process.stderr if "Polling" in line)
+            page = requests.get(address, timeout=60).text
         finally:
             process.terminate()
+            process.wait()
+            watchdog.cancel()
+
     assert process.returncode == 0
+    assert ("36 seen" if arguments == ["demo"] else "1 seen") in counts
+    assert "broken" not in counts
+    assert ("Practice" in page) == (arguments == ["demo"])
 
 
 def test_every_command_and_option_is_documented():
