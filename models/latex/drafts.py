@@ -1,0 +1,138 @@
+"""From the tagger's spans to drafts: stretches of a post that read plainly as one formula each."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from models.latex import tex
+from models.latex.atoms import FORMULA, Unclear
+from models.latex.context import Context
+from models.latex.fractions import Slots
+from models.latex.reading import read
+from models.latex.repairs import is_prose, repair
+from models.latex.restraint import Restraint
+from models.latex.tables import roles, typed_forms
+from models.latex.tokens import Token, inline_source, is_emphasis, open_ends
+from models.post import Layout
+
+_SURROUNDINGS = 24  # Characters.
+# These reach to the end of their formula, so joining it to another would widen their effect.
+_FAR_REACHING = re.compile(
+    r"\\(?:over|choose|atop|color|rm|bf|it|sf|tt|cal|frak|scr|[Ll]arge|[Hh]uge|small|tag|\w*style)\b|\\\\"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    start: int
+    end: int
+    typed: str  # With FORMULA for each of `pieces`.
+    pieces: list[str]  # The LaTeX that the author did write.
+    reading: Slots
+    probability: float
+
+    def filled(self, latex: str) -> str:
+        parts = latex.split(FORMULA)
+        return tex.join([text for part, piece in zip(parts, [*self.pieces, ""], strict=True) for text in (part, piece)])
+
+
+@dataclass(frozen=True, slots=True)
+class Drafter:
+    layout: Layout
+    delimiter: str
+    context: Context
+    restraint: Restraint
+
+    def drafts(self, tokens: Sequence[Token], probability: float) -> Iterator[Draft]:
+        for part in map(_trimmed, self._parts(_trimmed(tokens))):
+            if part and (len(part) > 1 or not part[0].is_formula) and (draft := self._draft(part, probability)):
+                yield draft
+
+    def _source(self, token: Token) -> str:
+        return (inline_source(self.layout.text[token.start : token.end], self.delimiter) or "").strip()
+
+    def _parts(self, tokens: Sequence[Token]) -> Iterator[Sequence[Token]]:
+        """Cuts the span wherever the author's own word or punctuation stands between two formulas."""
+        mixed = any(token.is_formula for token in tokens)
+        first = depth = 0
+        for at, token in enumerate(tokens):
+            depth += (token.text in ("(", "[", "{")) - (token.text in (")", "]", "}"))
+            if depth or at == first:
+                continue
+            spaced = token.spaced and at + 1 < len(tokens) and tokens[at + 1].spaced
+            dash = token.text in "-–" and spaced and not any(other.text in "=<>" for other in tokens)
+            colon = token.text == ":" and tokens[at - 1].is_formula and "symbol" not in tokens[at - 1].text
+            if (token.text == "in" and spaced) or (mixed and (token.text in ",;." or dash or colon)):
+                yield tokens[first:at]
+                first = at + 1
+            elif token.spaced and self._stand_apart(tokens[at - 1], token):
+                yield tokens[first:at]
+                first = at
+        yield tokens[first:]
+
+    def _stand_apart(self, left: Token, right: Token) -> bool:
+        """Whether a formula and its neighbour are two operands with no sign to join them."""
+        if not (left.is_formula or right.is_formula) or {left.text, right.text} & {"x", "X", "mod"}:
+            return False
+        if (
+            right.is_formula
+            and re.match(r"\\(?:forall|exists)", self._source(right))
+            and not open_ends(self._source(left) if left.is_formula else left.text)[1]
+        ):
+            return True  # The gap before a quantifier would be lost.
+        ends = not open_ends(self._source(left))[1] if left.is_formula else left.text[-1].isalnum() or left.text in ")]"
+        starts = (
+            not open_ends(self._source(right))[0] if right.is_formula else right.text[0].isalnum() or right.text in "(["
+        )
+        return ends and starts
+
+    def _draft(self, tokens: Sequence[Token], probability: float) -> Draft | None:
+        text, start, end = self.layout.text, tokens[0].start, tokens[-1].end
+        if any(is_emphasis(text, span) for span in self.layout.spans_in(start, end)):
+            return None
+
+        typed, pieces, cursor = "", [], start
+        for token in (token for token in tokens if token.is_formula):
+            latex = self._source(token)
+            mended = repair(latex, self.context)
+            latex = mended.latex if mended else latex
+            if is_prose(latex) or _FAR_REACHING.search(latex) or not tex.parses(latex, self.context.macros):
+                return None
+            # A lone command is read like a typed sign, so that the slash in $\pi$/2 has two clear operands.
+            simple = latex[0] == "\\" and latex[1:].isalpha() and latex in roles()
+            typed += text[cursor : token.start] + (
+                latex + " " * text[token.end : token.end + 1].isalpha() if simple else FORMULA
+            )
+            pieces += [] if simple else [latex]
+            cursor = token.end
+        typed += text[cursor:end]
+
+        whole = tex.join([part for pair in zip(typed.split(FORMULA), [*pieces, ""], strict=False) for part in pair])
+        if any(token.is_formula for token in tokens) and any(open_ends(whole)):
+            return None
+
+        before, after = text[max(start - _SURROUNDINGS, 0) : start], text[end : end + _SURROUNDINGS]
+        if typed.count(FORMULA) != len(pieces) or not self.restraint.allows(typed, before, after):
+            return None
+        try:
+            reading = read(typed, self.context)
+        except Unclear:
+            return None
+        # These are words far more often than variables, so the tagger must be much surer of them.
+        return Draft(start, end, typed, pieces, reading, probability ** (3 if typed in ("a", "A", "I", "i") else 1))
+
+
+def _trimmed(tokens: Sequence[Token]) -> Sequence[Token]:
+    """The span less what belongs to the sentence: a word and its sign as in "area = ...", a loose sign, a bracket."""
+    if len(tokens) > 2 and re.fullmatch("[A-Za-z][a-z]{2,}", tokens[0].text) and tokens[1].text == "=":
+        tokens = tokens if tokens[0].text in typed_forms() else tokens[1:]
+    while len(tokens) > 1 and (tokens[0].text in "=:" or (tokens[0].text in "-–" and tokens[1].spaced)):
+        tokens = tokens[1:]
+    while len(tokens) > 1 and tokens[-1].text in "=:" and tokens[-1].spaced:
+        tokens = tokens[:-1]
+    if not tokens:
+        return tokens
+    surplus = sum((token.text in ("(", "[")) - (token.text in (")", "]")) for token in tokens)
+    if surplus == 1 and tokens[0].text == "(":
+        return tokens[1:]
+    return tokens[:-1] if surplus == -1 and tokens[-1].text == ")" else tokens

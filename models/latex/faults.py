@@ -1,0 +1,219 @@
+"""The faults that are repaired in a formula, one function each. They see it with its upright text blanked out."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from models.latex import tex
+from models.latex.atoms import split_names
+from models.latex.context import Context
+from models.latex.reading import keeps_parentheses
+from models.latex.spelling import respelled
+from models.latex.tables import Role, commands, equivalences, roles, typed_forms, words
+
+_ARGUMENT = re.compile(r"\s*(?:[\w(\[|^{]|\\(?:[A-Za-z{|]|[,;: ]\s*[\w(\\]))")
+_LONG_SCRIPT = re.compile(r"(?<!\\)([\^_])(-?0\.\d+|-\d+|\d{2,}|(?<=e\^)-[a-z])(?!\.?\d)")
+_TAKES_SCRIPTS = re.compile(
+    r"\\(int|sum|prod|lim|log|(?:sin|cos|tan|cot|sec|csc)h?|ln|partial|big\w+|limits)\s*(?:[\^_](?:\{[^{}]*\}|\\?\w+))?$"
+)
+_SIGN = re.compile(r"(?<![<>=\-^_\\|])(?:<=>|<->|<=|>=|=>|==>|-{1,2}>|(?<=\s)!=|<<|>>)(?![<>=])")
+_SIZED = re.compile(r"\\(?:left|right|[Bb]igg?[lr]?)\s*$")
+
+# Angle brackets open where no comparison can start, and close where none can go on.
+_JOINING = r"in|to|mapsto|cong|[lg]eq?|neq?|subset(?:eq)?|cdot|times|sum|implies"
+_OPENING = rf"(?:^|[=(\[{{,+:&]|\\(?:{_JOINING})\b)\s{{0,4}}(?:[-|]\s{{0,4}})?"
+_CLOSING = rf"(?=\s*(?:$|[=)\]}},.;:+|^_<]|\\(?:\\|(?:{_JOINING})\b)))"
+_COEFFICIENT = r"[\w}](?=<[^<>,]{1,80},[^<>]{1,80}>\s*(?:$|[)+.,]))"
+_ANGLES = re.compile(
+    rf"(?:{_OPENING}|{_COEFFICIENT})(<)(?![=<])\s*([^<>&\s,;)][^<>&]{{0,80}}?)(?<![-=,+])(>){_CLOSING}"
+)
+_KET = re.compile(rf"{_OPENING}\|(?:[01+-]{{1,4}}|\\[Pp][sh]i(?:_\w)?)(>)(?:{_CLOSING}|(?=\s*-))")
+
+
+class Edit(NamedTuple):
+    start: int
+    end: int
+    latex: str
+    confidence: float
+    reason: str
+
+
+def _around(match: re.Match[str]) -> tuple[str, str]:
+    start, end = match.span()
+    return match.string[max(start - 40, 0) : start], match.string[end : end + 20]
+
+
+def _misspellings(latex: str, context: Context) -> Iterator[Edit]:
+    for match in re.finditer(r"\\\\|\\[A-Za-z]+", latex):
+        if match[0] not in context.macros and (meant := respelled(match[0])):
+            yield Edit(*match.span(), meant, 0.92, f"{match[0]} is not a command")
+    for match in re.finditer(r"/(?=frac\{)|(?<![\\/A-Za-z])(?=frac\{)", latex):
+        yield Edit(*match.span(), "\\", 0.95, "frac needs a backslash")
+
+
+def _braces(latex: str, context: Context) -> Iterator[Edit]:
+    """One brace too few or too many, where there is only one way to put it right."""
+    reason = "the braces do not balance"
+    bare = re.sub(r"\\.", "  ", latex)
+    surplus, end = bare.count("{") - bare.count("}"), len(latex.rstrip(" .,"))
+    open_sets, open_parentheses = latex.count(r"\{") - latex.count(r"\}"), bare.count("(") - bare.count(")")
+    # In x^2+\frac{a}{b}} it may be an opening brace that is missing.
+    has_bare_argument = re.search(r"[\^_](?!\{)|\\(?:sqrt|frac)\s*[^{\s]", latex)
+
+    if (surplus, open_sets) == (-1, 1) and (match := re.search(r"\\\{[^{}]*(\})", latex)):
+        yield Edit(*match.span(1), r"\}", 0.95, reason)
+    elif (surplus, open_sets) == (1, -1) and (match := re.search(r"(?<![\\\w^}])(\{)[^{}]*\\\}", latex)):
+        yield Edit(*match.span(1), r"\{", 0.95, reason)
+    elif (surplus, open_parentheses) == (1, -1) and (match := re.search(r"(?<!\\)\{[^{}()\[\]]+(\))", latex)):
+        yield Edit(*match.span(1), "}", 0.9, reason)
+    elif surplus == 1 and re.search(r"(?<!\\)\{\s*-?(?:\d+|[A-Za-z]|\\[A-Za-z]+)$", latex[:end]):
+        yield Edit(end, end, "}", 0.92, reason)
+    elif surplus == -1 and latex[:end].endswith("}}") and not has_bare_argument:
+        yield Edit(end - 1, end, "", 0.9, reason)
+
+
+def _set_braces(latex: str, context: Context) -> Iterator[Edit]:
+    match = re.search(r"(?:=|\\in\b)\s*(\{)([^{}()=&]*[^\\{}])(\})\s*[.,]?$", latex)
+    if (
+        match
+        and re.search(r"[^\\],.", match[2])
+        and not re.search(r"\\(?:over|choose|atop|[lr]angle)|[\[\]<]", match[2])
+    ):
+        for group in (1, 3):
+            yield Edit(*match.span(group), "\\" + match[group], 0.9, "a set's braces need backslashes to show")
+
+
+def _names(latex: str, context: Context) -> Iterator[Edit]:
+    for match in re.finditer(r"(?<![\\A-Za-z])[A-Za-z]{2,12}(?![A-Za-z])", latex):
+        before, after = _around(match)
+        # x_{max} is a label, and in x^ln or \bar sin the first letter alone is an argument.
+        command = re.search(r"(\\[A-Za-z]+)\s*$", before)
+        if re.search(r"[\^_]\s*$|_\{\s*$", before) or (command and command[1] in commands("one", "two")):
+            continue
+        parts = split_names(match[0])
+        written = [
+            _command_for(part, before + "".join(parts[:at]), "".join(parts[at + 1 :]) + after) or part
+            for at, part in enumerate(parts)
+        ]
+        for part in (part for part, new in zip(parts, written, strict=True) if part != new):
+            yield Edit(*match.span(), tex.join(written), 0.97 if len(parts) == 1 else 0.93, f"{part} needs a backslash")
+
+
+def _command_for(name: str, before: str, after: str) -> str | None:
+    """The command, if the name is used as one. Names that MathJax lacks, such as Var, are the author's taste."""
+    if name == "inf" and re.search(r"(?:\\to|\\rightarrow|->)\s*[-+]?$", before) and not _ARGUMENT.match(after):
+        return r"\infty"
+    command = "\\" + name
+    match roles().get(command):
+        case Role.SYMBOL:
+            used = name in words("never_products") or (
+                name == "pi" and re.search(r"\d\s*$", before) and not after[:1].isalpha()
+            )
+        case Role.ROOT:
+            used = after.lstrip().startswith(("(", "{"))
+        case Role.LARGE if not name.startswith("lim"):
+            used = after.startswith("_")
+        case Role.FUNCTION | Role.LARGE:
+            used = _is_applied(name, before, after)
+        case _:
+            used = False
+    return command if used else None
+
+
+def _is_applied(name: str, before: str, after: str) -> bool:
+    """Whether an argument follows. Else the letters may be a unit, as in 5 min, or a product, as in Pr or ln_1."""
+    following = re.match(r"\s*(\\[A-Za-z]+)", after)
+    if following and roles().get(following[1]) in (Role.RELATION, Role.TIMES, Role.OPERATOR):
+        return False
+    if name == "Pr" or (name in ("ln", "lg") and after.startswith("_")):
+        return False
+    if name in ("sec", "min", "deg") and re.search(r"[\d/]\s*(?:\\[,; ])?$", before):
+        return bool(re.match(r"\s*(?:[({]|\\left|\\\{|\^\S+ ?[(\\a-z])", after))
+    return bool(_ARGUMENT.match(after))
+
+
+def _scripts(latex: str, context: Context) -> Iterator[Edit]:
+    for match in _LONG_SCRIPT.finditer(latex):
+        mark, script = match.groups()
+        # Nobody multiplies by zero, so x^10 is surer than x^12.
+        sure = script == "-1" or script.endswith("0")
+        if not _may_end_sooner_or_later(mark, script, sure, *_around(match)):
+            reason = f"{match[0]} needs braces, or only its first sign is a script"
+            yield Edit(*match.span(2), f"{{{script}}}", 0.97 if sure else 0.9, reason)
+
+
+def _may_end_sooner_or_later(mark: str, script: str, sure: bool, before: str, after: str) -> bool:
+    r"""\int_0^12x, \log_23, x^22^n and 12=2^23 are right as they stand, and e^-2x needs more in its braces."""
+    operator = _TAKES_SCRIPTS.search(before)
+    if operator and script[0] != "-" and (not sure or re.match(r"\s*(?:\\[,; ]\s*)?(?:d|\\mathrm|$)", after)):
+        return True
+    if re.match(rf"\s*[\{mark}!]", after) or (mark == "_" and after.startswith("^") and not sure):
+        return True
+    if before[-1:].isdigit() and script[-1] in "357" and re.search(r"\d\s*=\s*\d(?:\^|$)", before):
+        return True
+    runs_on = re.match(r"[A-Za-z(]|\\(?:pi|alpha|lambda|theta)|/\d", after)
+    return bool(runs_on) and (not sure or before.endswith("e") or (script == "-1" and after[0] == "/"))
+
+
+def _parenthesised_arguments(latex: str, context: Context) -> Iterator[Edit]:
+    for match in re.finditer(r"(\\sqrt\s*|(?<!\\)[\^_])\(", latex):
+        end = tex.argument_end(latex[: match.end() + 200], match.end() - 1, "()")
+        inner = latex[match.end() : (end or 0) - 1]
+        if end and tex.parses(inner, context.macros):
+            base, following = _around(match)[0][-1:], latex[end : end + 1]
+            kept = match[1] in "^_" and keeps_parentheses(base, match[1], inner, following)
+            reason = f"{match[1].strip()} takes braces, not parentheses"
+            yield Edit(match.end() - 1, match.end(), "{(" if kept else "{", 0.93, reason)
+            yield Edit(end - 1, end, ")}" if kept else "}", 0.93, reason)
+
+
+def _angles(latex: str, context: Context) -> Iterator[Edit]:
+    for match in _ANGLES.finditer(latex):
+        inner = match[2]
+        if all(inner.count(a) == inner.count(b) for a, b in ("()", "[]", "{}")) and not _SIZED.search(inner):
+            for group, command in ((1, r"\langle"), (3, r"\rangle")):
+                yield Edit(*match.span(group), command, 0.95, r"angle brackets are \langle and \rangle")
+    for match in () if "<" in latex else _KET.finditer(latex):
+        yield Edit(*match.span(1), r"\rangle", 0.93, r"a ket ends with \rangle")
+
+
+def _signs(latex: str, context: Context) -> Iterator[Edit]:
+    # Angle brackets that were not plain enough to repair, as in 2<a>=b and <<a,b>>.
+    bracketed = re.search(r"<[^<>=]*[^-<>=]>[=>]|<<[^<>]*>", latex)
+    for match in _SIGN.finditer(latex):
+        sign, (before, after) = match[0], _around(match)
+        mistyped_inequality = sign == "=>" and re.fullmatch(r"\s*\d+\s*", after)
+        ket = sign == "->" and "|" in before[-3:]
+        if not (_SIZED.search(before) or (bracketed and sign[0] in "<>") or mistyped_inequality or ket):
+            options = typed_forms()[sign].options
+            command = next((option for option in options if option in context.commands), options[0])
+            yield Edit(*match.span(), command, 0.95, f"{sign} is written {command}")
+
+
+def _ellipses(latex: str, context: Context) -> Iterator[Edit]:
+    low, centred = typed_forms()["..."].options
+    for match in re.finditer(r"(?<!\.)\.{3,5}(?!\.)", latex):
+        before, after = _around(match)
+        between_signs = re.search(r"(?:[-+=<*]|\\cdot|\\times)\s*$", before) or re.match(r"\s*\+", after)
+        if not _SIZED.search(before):
+            yield Edit(*match.span(), centred if between_signs else low, 0.95, "an ellipsis has a command")
+
+
+def _stars(latex: str, context: Context) -> Iterator[Edit]:
+    for at in context.products(latex):
+        yield Edit(at, at + 1, equivalences("between")["*"], 0.95, r"a product is written \cdot")
+
+
+# In this order: each sees what those before it have made.
+RULES: list[Callable[[str, Context], Iterator[Edit]]] = [
+    _misspellings,
+    _braces,
+    _set_braces,
+    _names,
+    _parenthesised_arguments,
+    _scripts,
+    _angles,
+    _signs,
+    _ellipses,
+    _stars,
+]

@@ -1,0 +1,52 @@
+"""The transformer's tokens. Numbers and words become placeholders before it, and are put back after it."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from models.latex import tex
+from models.latex.atoms import regularise, split_names
+from models.latex.tables import typed_forms
+
+_PIECE = re.compile(
+    r"\\(?:text|mbox)\{[^{}]*\}|\\[A-Za-z]+|\\.|[0-9]+(?:\.[0-9]+)?|[A-Za-z]+|(?<=[\w)])\s+(?=[\w(])|\S"
+)
+
+
+@dataclass
+class Placeholders:
+    """The placeholders of one formula. With `enabled` off, numbers and words are spelled out instead."""
+
+    enabled: bool = True
+    _names: dict[str, str] = field(default_factory=dict)
+
+    def source(self, typed: str) -> list[str]:
+        tokens = []
+        for piece in _pieces(regularise(typed)):
+            if self.enabled and piece not in self._names and (sort := _sort(piece)):
+                count = sum(name.startswith(f"<{sort}") for name in self._names.values())
+                self._names[piece] = f"<{sort}{count}>"
+            tokens += [piece] if piece in typed_forms() or piece == " " else self._tokens(piece)
+        return tokens
+
+    def target(self, latex: str) -> list[str]:
+        return [token for piece in _pieces(latex) for token in self._tokens(piece)]
+
+    def restore(self, tokens: Iterable[str]) -> str:
+        pieces = {name: piece for piece, name in self._names.items()}
+        return tex.join([pieces.get(token, token) for token in tokens])
+
+    def _tokens(self, piece: str) -> list[str]:
+        return [self._names[piece]] if piece in self._names else tex.TOKEN.findall(piece)
+
+
+def _pieces(text: str) -> Iterator[str]:
+    for piece in _PIECE.findall(text):
+        yield from split_names(piece) if piece.isascii() and piece.isalpha() else [piece]
+
+
+def _sort(piece: str) -> str | None:
+    if piece[0] in "0123456789":
+        return "number"
+    word = len(piece) > 2 and piece.isalpha() and piece not in typed_forms()
+    return "word" if word or (piece.endswith("}") and len(piece) > 2) else None

@@ -1,0 +1,190 @@
+"""Proposes MathJax for a post's plain-text mathematics, and repairs of its faulty formulas."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import groupby
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from models.assessment import DEFAULT_THRESHOLDS
+from models.latex import check, dollars, tex
+from models.latex.context import Context
+from models.latex.drafts import Draft, Drafter
+from models.latex.repairs import is_prose, repair
+from models.latex.restraint import Restraint, is_code
+from models.latex.tokens import Token, sentences_in, tokens_in
+from models.post import Change, Field, Kind, Layout, Post, Span, Zone
+from models.post.change import FIELDS
+
+if TYPE_CHECKING:
+    from models.latex.tagger import Tagger
+    from models.latex.transformer import Candidate, Transformer
+
+_LEAST_PROBABILITY = 0.3
+# How often a formula is right, given that its span is: when the transformer agrees, and when the grammar stands alone.
+_AGREED, _GRAMMAR_ALONE = 0.98, 0.94
+_MAX_TITLE = 150
+
+
+@dataclass
+class _Text:
+    """One title or body on its way through the models."""
+
+    post: int
+    field: Field
+    drafter: Drafter
+    sentences: list[list[Token]]
+    repairs: list[Change]
+    drafts: list[Draft]
+
+
+class LatexProposer:
+    """Its networks are loaded when a post first needs them."""
+
+    def __init__(self, device: str = "cpu", weights: Path | None = None) -> None:
+        self._device, self._weights = device, weights
+
+    @cached_property
+    def _tagger(self) -> "Tagger":
+        from models.latex.tagger import NAME, Tagger
+        from models.network.device import choose_device
+
+        return Tagger.load(NAME, self._weights).to(choose_device(self._device))
+
+    @cached_property
+    def _transformer(self) -> "Transformer":
+        from models.latex.transformer import NAME, Transformer
+
+        return Transformer.load(NAME, self._weights).to(self._tagger.device)
+
+    def propose(self, posts: Sequence[Post]) -> list[list[Change]]:
+        texts = [text for number, post in enumerate(posts) for text in _texts(number, post)]
+        sentences = [(text, tokens) for text in texts for tokens in text.sentences]
+        found = self._tagger.find([tokens for _, tokens in sentences]) if sentences else []
+        for (text, tokens), spans in zip(sentences, found, strict=True):
+            for first, last, probability in spans:
+                if probability >= _LEAST_PROBABILITY:
+                    text.drafts += text.drafter.drafts(tokens[first:last], probability)
+
+        typed = list(dict.fromkeys(draft.typed for text in texts for draft in text.drafts if _needs_rewriting(draft)))
+        beams = dict(zip(typed, self._transformer.translate(typed), strict=True)) if typed else {}
+        proposals: list[list[Change]] = [[] for _ in posts]
+        for text in texts:
+            proposals[text.post] += _changes(text, beams)
+        return proposals
+
+
+def _texts(number: int, post: Post) -> Iterator[_Text]:
+    if not (delimiter := post.site.math_delimiter):
+        return
+    whole, layouts = f"{post.title}\n{post.body}", [post.layout(name) for name in FIELDS]
+    formulas = " ".join(layout.text[start:end] for layout in layouts for start, end, _ in layout.spans_of(Zone.MATH))
+    context, restraint = Context.of(whole), Restraint.of(post.site, whole, formulas)
+
+    for name, layout in zip(FIELDS, layouts, strict=True):
+        text = _Text(number, name, Drafter(layout, delimiter, context, restraint), [], [], [])
+        for _, block in groupby(layout.lines, key=lambda line: line.block):
+            _read_paragraph(text, Layout(layout.text, layout.protected, list(block)))
+        yield text
+
+
+def _read_paragraph(text: _Text, paragraph: Layout) -> None:
+    delimiter, context = text.drafter.delimiter, text.drafter.context
+    start, end = paragraph.lines[0].start, paragraph.lines[-1].end
+    spans = paragraph.spans_in(start, end)
+    solid = [span for span in spans if span.zone != Zone.MARKUP]
+    prose = _blanked(paragraph.text, start, end, solid)
+    stray = dollars.has_stray(prose, delimiter)
+    if stray or delimiter != "$":
+        hidden = [span for span in solid if span.zone != Zone.MATH or delimiter != "$"]
+        for edit in dollars.mend(_blanked(paragraph.text, start, end, hidden), delimiter, context):
+            if "\0" not in edit.latex:
+                place = start + edit.start, start + edit.end
+                text.repairs.append(_repair(text.field, *place, edit.latex, edit.confidence, [edit.reason]))
+    if stray:
+        return  # Until the dollars pair up, there is no telling what is a formula.
+
+    for span in spans:
+        if span.zone == Zone.MATH and start <= span.start and span.end <= end:
+            text.repairs += _repaired(text, span)
+    for first, last in [] if is_code(prose) else sentences_in(paragraph):
+        worth_reading = text.drafter.restraint.worth_reading(prose[first - start : last - start])
+        if worth_reading and (tokens := tokens_in(paragraph, first, last, delimiter)):
+            text.sentences.append(tokens)
+
+
+def _blanked(text: str, start: int, end: int, spans: list[Span]) -> str:
+    pieces, cursor = [], start
+    for span in spans:
+        first, last = max(span.start, start), min(span.end, end)
+        pieces += [text[cursor:first], "\0" * (last - first)]
+        cursor = last
+    return "".join([*pieces, text[cursor:end]])
+
+
+def _repaired(text: _Text, span: Span) -> Iterator[Change]:
+    source = text.drafter.layout.text[span.start : span.end]
+    mark = next(
+        (mark for mark in ("$$", text.drafter.delimiter) if source.startswith(mark) and source.endswith(mark)), ""
+    )
+    latex = source[len(mark) : len(source) - len(mark)]
+    if (
+        (mark or source.startswith(r"\begin"))
+        and (mended := repair(latex, text.drafter.context))
+        and not is_prose(latex)
+    ):
+        yield _repair(text.field, span.start, span.end, mark + mended.latex + mark, mended.confidence, mended.reasons)
+
+
+def _repair(name: Field, start: int, end: int, latex: str, confidence: float, reasons: list[str]) -> Change:
+    return Change(name, start, end, latex, Kind.LATEX_REPAIR, confidence, f"Faulty formula: {'; '.join(reasons[:3])}")
+
+
+def _needs_rewriting(draft: Draft) -> bool:
+    """Whether there is more to do than put the text between delimiters."""
+    return check.write(check.usual_choices(draft.reading)).replace(" ", "") != draft.typed.replace(" ", "")
+
+
+def _changes(text: _Text, beams: "dict[str, list[Candidate]]") -> list[Change]:
+    layout, mark = text.drafter.layout, text.drafter.delimiter
+    written: list[Change] = []
+    for draft in text.drafts:
+        # The first beam that passes the check settles each choice that the table leaves open.
+        matches = (check.match(draft.reading, beam.latex) for beam in beams.get(draft.typed, []))
+        choices = next(filter(None, matches), None)
+        confidence = draft.probability * (_AGREED if choices or not _needs_rewriting(draft) else _GRAMMAR_ALONE)
+        latex = draft.filled(check.write(choices or check.usual_choices(draft.reading)))
+        if tex.parses(latex, text.drafter.context.macros):
+            joined = any(span.zone == Zone.MATH for span in layout.spans_in(draft.start, draft.end))
+            kind = Kind.LATEX_REPAIR if joined else Kind.LATEXIFY
+            reason = "One formula, typed in pieces" if joined else "Mathematics in plain text"
+            written.append(Change(text.field, draft.start, draft.end, mark + latex + mark, kind, confidence, reason))
+
+    written = _with_stars_paired(written, layout)
+    # A join has its pieces' repairs in it. It takes their place unless it is too doubtful to be shown.
+    joins = {c for c in written if c.kind == Kind.LATEX_REPAIR and c.confidence >= DEFAULT_THRESHOLDS[c.kind]}
+    taken = {span.start for join in joins for span in layout.spans_in(join.start, join.end)}
+    changes = sorted([*written, *(c for c in text.repairs if c.start not in taken)], key=lambda change: change.start)
+    growth = sum(len(change.replacement) - (change.end - change.start) for change in changes)
+    return [] if text.field == "title" and len(layout.text) + growth > _MAX_TITLE else changes
+
+
+def _with_stars_paired(changes: list[Change], layout: Layout) -> list[Change]:
+    """In "2*a or 3*b" Markdown takes the stars for emphasis, so the two formulas can only change together."""
+    paired: list[Change] = []
+    unpaired = False
+    for change in changes:
+        marks = [span for span in layout.spans_in(change.start, change.end) if span.zone == Zone.MARKUP]
+        odd = sum(layout.text[span.start] == "*" for span in marks) % 2 == 1
+        gap = layout.text[paired[-1].end : change.start] if paired else ""
+        if unpaired and "\n" not in gap and not layout.spans_in(paired[-1].end, change.start):
+            first = paired.pop()
+            confidence = min(first.confidence, change.confidence)
+            change = replace(
+                first, end=change.end, replacement=first.replacement + gap + change.replacement, confidence=confidence
+            )
+            odd = not odd
+        paired.append(change)
+        unpaired = odd
+    return paired

@@ -1,0 +1,256 @@
+"""What typed mathematics plainly means: its operands, operators and grouping. All else raises `Unclear`."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from models.latex.atoms import OPERANDS, Atom, Unclear, atoms_of
+from models.latex.context import Context
+from models.latex.fractions import Factor, Slot, Slots, with_fractions
+from models.latex.tables import Role
+from models.latex.tex import MAX_DEPTH
+
+MAX_LENGTH = 256  # The paper's limit.
+_PAIRS = {"(": ")]", "[": "])", r"\{": r"\}", r"\langle": r"\rangle", r"\lfloor": r"\rfloor", r"\lceil": r"\rceil"}
+_NEEDS_OPERAND = (Role.OPERATOR, Role.TIMES, Role.SLASH)
+
+
+def read(typed: str, context: Context) -> Slots:
+    """The formula as a row of slots. Each lists the LaTeX that may fill it, the usual choice first."""
+    if len(typed) > MAX_LENGTH:
+        raise Unclear("too long")
+    atoms = atoms_of(typed, context)
+    texts = {atom.text for atom in atoms}
+    logical = (texts & {"¬", "∨", "~"} or re.search(r"\sv\s", typed)) and re.search(r"\^\s*[^\d{]", typed)
+    if logical or ("^" in typed and context.exclusive_or):
+        raise Unclear("^ may be a logical operator")
+    if not atoms or atoms[0].role in (Role.TIMES, Role.SLASH, Role.COMMA):
+        raise Unclear("an operand is missing")
+    indexed = context.indexed | Context.of(typed).indexed
+    return _Reader(indexed).row(_grouped(atoms), fractions=True)
+
+
+def _grouped(atoms: list[Atom]) -> list[Atom]:
+    """The atoms with each pair of brackets, and what it holds, made into one."""
+    stack: list[list[Atom]] = [[]]
+    for at, atom in enumerate(atoms):
+        row = stack[-1]
+        in_bars = len(stack) > 1 and row[0].role == Role.BAR
+        after_operand = len(row) > (len(stack) > 1) and (row[-1].role in OPERANDS or row[-1].role == Role.POSTFIX)
+        if atom.role == Role.CLOSE or (atom.role == Role.BAR and in_bars and after_operand):
+            opener, closer = row[0].options[0] if len(stack) > 1 else "", atom.options[0]
+            if not opener or closer not in _PAIRS.get(opener, opener + r" \rangle"):
+                raise Unclear("the brackets do not pair up")
+            if opener + closer in ("(]", "[)") and not any(other.role == Role.COMMA for other in row):
+                raise Unclear("the brackets do not pair up")
+            stack.pop()
+            stack[-1].append(Atom(Role.GROUP, opener + closer, (), row[0].spaced, [*row, atom]))
+        elif atom.role == Role.OPEN or (atom.role == Role.BAR and not after_operand and at + 1 < len(atoms)):
+            stack.append([atom])
+            if len(stack) > MAX_DEPTH // 3:
+                raise Unclear("nested too deeply")
+        else:
+            row.append(atom)
+    if len(stack) > 1:
+        raise Unclear("a bracket is not closed")
+    return stack[0]
+
+
+def _slot(atom: Atom) -> Slot:
+    return Slot(atom.options)
+
+
+def _braced(slots: Slots) -> Slots:
+    return [Slot(("{",)), *slots, Slot(("}",))]
+
+
+def keeps_parentheses(base: str, mark: str, inner: str, following: str) -> bool:
+    """Whether a script's parentheses may be notation, as in a derivative f^(n)(x) or an order statistic X_(1)."""
+    if not re.fullmatch("[A-Za-df-z]" if mark == "^" else "[A-Z]", base) or inner.startswith(("-", "−", "–")):
+        return False
+    return bool(re.fullmatch(r"[A-Za-z]|\d", inner.strip())) or (mark == "^" and base in "fgh" and following == "(")
+
+
+@dataclass
+class _Reader:
+    indexed: frozenset[str]
+    _rest: list[Atom] = field(default_factory=list)  # What is left of the current row, last first.
+
+    def row(self, atoms: list[Atom], *, fractions: bool) -> Slots:
+        outer, self._rest = self._rest, atoms[::-1]
+        factors = []
+        while self._rest:
+            factors.append(self._factor(fractions))
+        self._rest = outer
+
+        for before, after in pairwise(factors):
+            if before.role in _NEEDS_OPERAND and after.role in (Role.SLASH, Role.TIMES):
+                raise Unclear("two operators in a row")
+            if before.text + after.text in ("==", "--", "++", "+=", "*=", "=<", "<>", "><", "::") or (
+                before.text == "=>" and after.role == Role.NUMBER and after is factors[-1]
+            ):
+                raise Unclear("code, or a sign with several meanings")
+        if len(factors) > 1 and factors[-1].role in _NEEDS_OPERAND:
+            raise Unclear("an operand is missing")
+        if fractions:
+            factors = with_fractions(factors)
+        return [slot for at, factor in enumerate(factors) for slot in factor.spaced_slots(first=at == 0)]
+
+    def _peek(self, ahead: int = 0) -> Atom | None:
+        """The next atom, if no space comes before it."""
+        atom = self._rest[-1 - ahead] if len(self._rest) > ahead else None
+        return atom if atom and not atom.spaced else None
+
+    def _factor(self, fractions: bool) -> Factor:
+        atom = self._rest.pop()
+        if atom.role in (Role.SCRIPT, Role.POSTFIX):
+            raise Unclear(f"{atom.text} follows nothing")
+        factor = Factor(atom.role, atom.text, atom.spaced, [_slot(atom)])
+        if atom.role == Role.GROUP:
+            factor = self._group(atom, fractions)
+        elif atom.role == Role.ROOT:
+            factor = Factor(Role.SYMBOL, "√", atom.spaced, [_slot(atom), *_braced(self._radicand(fractions))])
+        elif atom.text == "||":
+            raise Unclear("two bars may mean parallel, or, or half a norm")
+        elif atom.role in (Role.FUNCTION, Role.LARGE) and atom.text.isascii() and not self._rest:
+            raise Unclear("a word, since nothing follows it")
+
+        if factor.role in OPERANDS or factor.role in (Role.FUNCTION, Role.LARGE, Role.BAR, Role.DOTS):
+            suffixes = list(self._suffixes(atom))
+            if [suffix[0].options[0] for suffix in suffixes[:2]] == ["^", "_"]:
+                suffixes[:2] = suffixes[1::-1]
+            if suffixes:
+                factor.inner = None
+                factor.slots += [slot for suffix in suffixes for slot in suffix]
+        return factor
+
+    def _group(self, atom: Atom, fractions: bool) -> Factor:
+        opener, *inside, closer = atom.inside
+        if atom.text == "()" and len(inside) > 1 and inside[0].text == "mod":
+            slots = [Slot((r"\pmod",)), *_braced(self.row(inside[1:], fractions=False))]
+            return Factor(Role.RELATION, "mod", atom.spaced, slots)
+        if not inside and atom.text != r"\{\}":
+            raise Unclear("empty brackets")
+        inner = self.row(inside, fractions=fractions)
+        tall = any(slot.options[0] == r"\frac" for slot in inner)
+        left, right = ([Slot((size,), cosmetic=True)] if tall else [] for size in (r"\left", r"\right"))
+        plain = atom.text in ("()", "[]") and not any(other.role in (Role.COMMA, Role.RELATION) for other in inside)
+        slots = [*left, _slot(opener), *inner, *right, _slot(closer)]
+        return Factor(Role.GROUP, atom.text, atom.spaced, slots, inner if plain else None)
+
+    def _radicand(self, fractions: bool) -> Slots:
+        atom = self._rest.pop() if self._rest else None
+        if atom and atom.role == Role.GROUP and atom.text in ("()", "[]", r"\{\}") and len(atom.inside) > 2:
+            if any(other.role == Role.COMMA for other in atom.inside) or (atom.text == "[]" and self._peek()):
+                raise Unclear("a root with an index")
+            return self.row(atom.inside[1:-1], fractions=fractions)
+        after = self._peek()
+        single = atom and (
+            atom.role in (Role.NUMBER, Role.SYMBOL) or (atom.role == Role.LETTERS and len(atom.text) == 1)
+        )
+        if not atom or not single or (after and (after.role in OPERANDS or after.role in (Role.SCRIPT, Role.POSTFIX))):
+            raise Unclear("it is not plain where the root ends")
+        after_sign = self._peek(1)
+        if after and after.text in "+-" and atom.role == Role.LETTERS and after_sign:
+            raise Unclear("it is not plain where the root ends")
+        return [_slot(atom)]
+
+    def _suffixes(self, base: Atom) -> Iterator[Slots]:
+        marks = ""
+        while atom := self._peek():
+            if atom.role == Role.POSTFIX and not (atom.options == ("'",) and "^" in marks):
+                yield [_slot(self._rest.pop())]
+                continue
+            if atom.role == Role.SCRIPT:
+                mark = self._rest.pop().text
+                script = self._script(base, mark)
+            elif atom.role == Role.NUMBER and not marks and base.role in (Role.LETTERS, Role.SYMBOL, Role.FUNCTION):
+                if not self._has_index(base, atom):
+                    return
+                mark, script = "_", [_slot(self._rest.pop())]
+            elif atom.text == "*" and base.role != Role.NUMBER and self._ends_at(1):
+                mark, script = "^", [_slot(self._rest.pop())]
+            elif atom.role == Role.NUMBER and base.role == Role.GROUP:
+                raise Unclear("a power may have lost its place")
+            else:
+                return
+            if mark in marks:
+                raise Unclear("it is not plain which script belongs to which")
+            marks += mark
+            yield [Slot((mark,)), *_braced(script)]
+
+    def _ends_at(self, ahead: int) -> bool:
+        return len(self._rest) == ahead or self._rest[-1 - ahead].role in (Role.RELATION, Role.COMMA)
+
+    def _has_index(self, base: Atom, number: Atom) -> bool:
+        """Whether x1 is x with an index. Alone, x2 may be a square that lost its place when it was pasted."""
+        after = self._peek(1)
+        if base.role == Role.FUNCTION:
+            if base.text == "log" and number.text in ("2", "10") and after and after.text == "()":
+                return True
+            if after and after.text == "()":
+                raise Unclear("a power may have lost its place")
+            return False
+        if base.text in ("√", "∠", "∂") or base.text.startswith("\\"):
+            return False
+        indexed = base.text[-1] in self.indexed or (base.role == Role.SYMBOL and number.text in "01")
+        if indexed and re.fullmatch(r"\d\d?", number.text):
+            return True
+        raise Unclear("the digit may be an index, a power or part of a name")
+
+    def _script(self, base: Atom, mark: str) -> Slots:
+        atom = self._peek()
+        if atom is None:
+            raise Unclear("a script is missing")
+        self._rest.pop()
+        if atom.role == Role.GROUP:
+            inside = atom.inside[1:-1]
+            following = after.text[0] if (after := self._peek()) else ""
+            notation = keeps_parentheses(base.text, mark, "".join(other.text for other in inside), following)
+            if inside and (atom.inside[0].text == "{" or (atom.text == "()" and not notation)):
+                return self.row(inside, fractions=False)
+            return self._group(atom, fractions=False).slots
+
+        sign = []
+        if atom.role in (Role.OPERATOR, Role.TIMES):
+            if self._ends_at(0) or not (operand := self._peek()):
+                return [Slot(("*",)) if atom.text == "*" else _slot(atom)]
+            if atom.options != ("-",) or (operand.role != Role.NUMBER and base.text not in ("e", "2", "10")):
+                raise Unclear("it is not plain where the script ends")
+            sign, atom = [_slot(atom)], self._rest.pop()
+        named = mark == "_" and atom.role == Role.FUNCTION
+        if not (named or atom.role in (Role.NUMBER, Role.LETTERS, Role.SYMBOL)) or self._runs_on(base, mark, atom):
+            raise Unclear("it is not plain where the script ends")
+        return [*sign, _slot(atom)]
+
+    def _runs_on(self, base: Atom, mark: str, script: Atom) -> bool:
+        """Whether the author may have meant more than this one atom as the script: e^2x, x^1/2, a_n+1."""
+        after, then = self._peek(), self._peek(1)
+        if script.role == Role.LETTERS and len(script.text) > 1:
+            return (
+                mark == "^"
+                or bool(after and after.text == "^")
+                or not re.fullmatch(r"[i-n]+|\w{3,}|in|[A-Z]+", script.text)
+            )
+        if re.fullmatch(r"[1-9]\d*\.\d+", script.text) and base.role == Role.NUMBER:
+            return True  # The full stop in 2^2.3 may be a product sign.
+        if after is None or base.role in (Role.FUNCTION, Role.LARGE):
+            return False
+        if mark == "_":
+            shifted = after.text in "+-" and then is not None and then.text in ("1", "2")
+            return (
+                (shifted and script.role == Role.LETTERS)
+                or after.role == Role.NUMBER
+                or (script.role == Role.NUMBER and after.text in ("n", "k"))
+            )
+        if after.role == Role.SLASH and then:
+            return script.text == "1" or (
+                script.role == then.role == Role.NUMBER and script.text + then.text in ("32", "52", "23")
+            )
+        if after.role == Role.GROUP:
+            return base.text == "e" or script.text in ("f", "g", "h", "i")
+        if after.role in OPERANDS or after.role == Role.FUNCTION:
+            variable_power = base.text == "e" or base.role == Role.NUMBER or script.role != Role.NUMBER
+            return variable_power or after.text in ("n", "k", "m")
+        return after.text == "!"

@@ -1,0 +1,178 @@
+"""The grammar and the check, which need no network."""
+
+import math
+from contextlib import suppress
+from random import Random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from models.latex import check, tex
+from models.latex.atoms import Unclear
+from models.latex.context import Context
+from models.latex.reading import read
+from models.latex.tables import typed_forms
+
+
+def convert(typed, post=""):
+    return check.write(check.usual_choices(read(typed, Context.of(post))))
+
+
+@pytest.mark.parametrize(
+    ("typed", "latex"),
+    [
+        ("x^10", "x^{10}"),
+        ("x^-1", "x^{-1}"),
+        ("e^(2x+1)", "e^{2x+1}"),
+        ("f^(n)(x)", "f^{(n)}(x)"),
+        ("x^2_i", "x_i^2"),
+        ("a_n", "a_n"),
+        ("x1 + x2", "x_1 + x_2"),
+        ("a² + b₁", "a^2 + b_1"),
+        ("x<sup>3</sup>", "x^3"),
+        ("40°", r"40^\circ"),
+        ("sqrt(x+1)", r"\sqrt{x+1}"),
+        ("√3/2", r"\frac{\sqrt{3}}{2}"),
+        ("x >= pi", r"x \ge \pi"),
+        ("x ∈ ℝ", r"x \in \mathbb{R}"),
+        ("f: A -> B", r"f: A \to B"),
+        ("n!=24", "n!=24"),
+        ("n != 24", r"n \ne 24"),
+        ("{1, 2, ..., n}", r"\{1, 2, \ldots, n\}"),
+        ("[0,inf)", r"[0,\infty)"),
+        ("<u,v>=0", r"\langle u,v\rangle=0"),
+        ("xsinx", r"x\sin x"),
+        ("5 x 7", r"5 \times 7"),
+        ("A U B", r"A \cup B"),
+        ("a ≡ 2 (mod 7)", r"a \equiv 2 \pmod{7}"),
+        ("lim n->infinity a_n", r"\lim_{n\to\infty} a_n"),
+        ("sum(k=1 to n) k", r"\sum_{k=1}^n k"),
+        ("integral from 0 to 1 of 1/t dt", r"\int_0^1 \frac{1}{t} dt"),
+        ("(a+b)/(c+d)", r"\frac{a+b}{c+d}"),
+        ("n(n-1)/2", r"\frac{n(n-1)}{2}"),
+        ("cos(2y)/y", r"\frac{\cos(2y)}{y}"),
+        ("(p/q)^2", r"\left(\frac{p}{q}\right)^2"),
+        ("d^2y/dx^2", r"\frac{d^{2}y}{dx^2}"),
+        ("x^(1/3)", "x^{1/3}"),
+        ("3*y", r"3\cdot y"),
+    ],
+)
+def test_typed_mathematics_is_written_as_it_is_meant(typed, latex):
+    assert convert(typed) == latex
+
+
+@pytest.mark.parametrize(
+    "typed", ["1/3y", "1/2 x", "a/b/c", "1/n+1", "a+b / c", "1,000/3", "G/H", "Z/2Z", "R[x]/(f)", "SL(2)/Z(G)", "a/bc"]
+)
+def test_a_slash_stays_when_an_operand_is_in_doubt(typed):
+    assert convert(typed) == typed
+
+
+@pytest.mark.parametrize(
+    ("typed", "post"),
+    [("f*g", ""), ("a*b = a+b-ab", ""), ("x[n]*h[n]", ""), ("2*3 = 1", "Define the group's operation thus.")],
+)
+def test_a_star_stays_unless_it_plainly_multiplies(typed, post):
+    assert convert(typed, post) == typed
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        *("e^2x", "x^1/2", "2^2^n", "a_n+1", "√2x", "x2 + 1", "(x+1)2", "2^2.3", "1 1/2", "(a+b", "x +", "x == 1"),
+        *(
+            "5 kg",
+            "P(heads)",
+            "~p ^ q",
+            "1.5E+10",
+            r"\eqref{one}",
+            r"\nosuch",
+            "(" * 50 + "x" + ")" * 50,
+            "x+" * 200 + "1",
+        ),
+    ],
+)
+def test_what_can_be_read_in_two_ways_or_none_is_refused(typed):
+    with pytest.raises(Unclear):
+        read(typed, Context())
+
+
+def test_a_letter_keeps_the_shape_that_the_post_gives_it():
+    assert convert("ε > 0", r"$\epsilon$") == r"\epsilon > 0"
+    assert convert("ε > 0") == r"\varepsilon > 0"
+
+
+@pytest.mark.parametrize(
+    ("typed", "candidate", "accepted"),
+    [
+        ("x <= 1/2", r"x\leq\dfrac12", True),
+        ("x <= 1/2", r"x\le{1\over2}", True),
+        ("1+2+...+n", r"1+2+\cdots+n", True),
+        ("x <= 1/2", r"x<\frac12", False),
+        ("x <= 1/2", r"x\le\frac21", False),
+        ("x <= 1/2", r"x\le\frac{1}{2", False),
+        ("x^10", "x^10", False),
+        ("1/2x", r"\frac{1}{2x}", False),
+        ("1/2x", r"\frac{1}{2}x", False),
+        ("ln(1+t)/t", r"\ln\frac{1+t}{t}", False),
+        ("sqrt(x)+1", r"\sqrt{x+1}", False),
+        ("f*g", r"f\cdot g", False),
+        ("2+2=5", "2+2=4", False),
+        ("a+b", "a+b+c", False),
+    ],
+)
+def test_the_check_accepts_only_the_same_mathematics(typed, candidate, accepted):
+    assert (check.match(read(typed, Context()), candidate) is not None) == accepted
+
+
+def test_every_entry_of_the_table_is_known_latex():
+    options = {option for entry in typed_forms().values() for option in entry.options}
+    assert [option for option in options if not tex.parses(f"x {option}{{y}}")] == []
+
+
+def random_expression(random, depth):
+    if depth == 0:
+        return random.choice(["x", "y", "2", "3", "12"])
+    left, right = (random_expression(random, random.randrange(depth)) for _ in range(2))
+    shapes = [
+        "{}+{}",
+        "{} - {}",
+        "{}*{}",
+        "{}/{}",
+        "{} / {}",
+        "({})/({})",
+        "({})^2+{}",
+        "2^({})-{}",
+        "sqrt({})/{}",
+        "cos({})*{}",
+    ]
+    return random.choice(shapes).format(left, right)
+
+
+def as_python(nodes):
+    forms = {r"\frac": "(({})/({}))", r"\sqrt": "sqrt({})", "^": "**({})", r"\cdot": "*", r"\cos": "cos"}
+    return "".join(forms.get(head, head).format(*map(as_python, arguments)) for head, arguments in nodes)
+
+
+def test_a_formula_has_the_same_value_before_and_after():
+    random, names, compared = Random(0), {"x": 1.3, "y": 0.7, "sqrt": math.sqrt, "cos": math.cos}, 0
+    for typed in (random_expression(random, 4) for _ in range(1000)):
+        with suppress(Unclear, ArithmeticError, ValueError):
+            before = eval(typed.replace("^", "**"), names)
+            assert eval(as_python(tex.parse(convert(typed))), names) == pytest.approx(before), typed
+            compared += 1
+    assert compared > 700
+
+
+@settings(max_examples=400, derandomize=True, deadline=None)
+@given(
+    st.lists(
+        st.sampled_from([*"xyeA120 +-*/^_()[]{}|<>=,.!'\\√²∈°%", "sin", "lim", "sum", "mod", r"\frac"]), max_size=9
+    )
+)
+def test_whatever_is_read_and_parses_passes_the_check(pieces):
+    with suppress(Unclear):
+        reading = read("".join(pieces), Context())
+        latex = check.write(check.usual_choices(reading))
+        assert not tex.parses(latex) or check.match(reading, latex)
