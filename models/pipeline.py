@@ -4,11 +4,13 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from models.assessment import DEFAULT_THRESHOLDS, Assessment, Proposer
+from models.code.formatter import CodeFormatter
 from models.importance.rating import rate
 from models.network.device import choose_device
 from models.post import Change, Kind, Post
 from models.post.guard import guard
 from models.post.language import is_foreign
+from models.recurrent.corrector import RecurrentCorrector
 from models.sentence.corrector import Corrector
 from models.sentence.model import Model
 
@@ -21,6 +23,7 @@ class Pipeline:
 
     def __init__(self, corrector: str = "tagger", device: str = "auto", weights: Path | None = None) -> None:
         self._proposers: list[Proposer] = [
+            CodeFormatter(device, weights),
             _load_corrector(corrector, device, weights),
         ]
 
@@ -51,4 +54,6 @@ def _is_english(post: Post) -> bool:
 
 
 def _load_corrector(name: str, device: str, weights: Path | None) -> Proposer:
+    if name == "recurrent":
+        return RecurrentCorrector(device, weights)
     return Corrector(Model.load(weights), choose_device(device))

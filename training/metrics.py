@@ -7,9 +7,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from rapidfuzz.distance import Indel, Levenshtein
+from rapidfuzz.distance import Levenshtein
 
 from models.post import Change, Field, Kind, apply_changes, settle
+from models.recurrent.differences import kind_of
 
 _ORDERS = range(1, 5)
 # Words, marks, and spaces beside punctuation. Other white space is layout, and is not scored.
@@ -87,20 +88,6 @@ def _token_edits(before: list[str], after: list[str]) -> list[tuple[int, str, st
     ]
 
 
-def _kind_of(old: str, new: str) -> Kind:
-    """The kind of a token edit. A reference does not say, so it is read off the two tokens."""
-    if "`" in (old, new):
-        return Kind.INLINE_CODE
-    if not (old + new).strip():
-        return Kind.SPACING
-    if old.lower() == new.lower():
-        return Kind.CAPITALS
-    if not any(character.isalnum() for character in old + new):
-        return Kind.PUNCTUATION
-    inflected = old.lower().startswith(new.lower()) or new.lower().startswith(old.lower())
-    return Kind.SPELLING if not inflected and Indel.normalized_similarity(old, new) >= 0.7 else Kind.GRAMMAR
-
-
 class ChangeScores:
     """Scores Changes against reference texts, token edit by token edit."""
 
@@ -117,8 +104,8 @@ class ChangeScores:
         before, goal = _tokens(text), _tokens(reference)
         made, wanted = _token_edits(before, _tokens(result)), _token_edits(before, goal)
         self.overall.add(made, wanted)
-        for kind in {_kind_of(*edit[1:]) for edit in made + wanted}:
-            self._by_token_kind[kind].add(*([e for e in side if _kind_of(*e[1:]) == kind] for side in (made, wanted)))
+        for kind in {kind_of(*edit[1:]) for edit in made + wanted}:
+            self._by_token_kind[kind].add(*([e for e in side if kind_of(*e[1:]) == kind] for side in (made, wanted)))
         self._texts.append((text.split(), reference.split(), result.split()))
 
         # A change is right if the result would be further from the reference without it.

@@ -51,7 +51,7 @@ def _prepare(model: str, job: Job, overrides: Sequence[str]) -> tuple[ModuleType
 
 
 def read_settings(kind: type, overrides: Sequence[str]) -> Any:
-    """The dataclass's defaults, with each `key=value` converted to its field's type. Commas separate a tuple's items."""
+    """The dataclass's defaults, with each `key=value` converted to its field's type. Commas part a tuple's items."""
     defaults, types = dataclasses.asdict(kind()), get_type_hints(kind, include_extras=True)
     values = {}
     for override in overrides:

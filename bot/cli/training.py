@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from bot.cli.options import ConfigFile
 
+from bot.cli.options import ConfigFile
 from bot.errors import CopydeskError
 
 Model = Annotated[str, typer.Argument(help="corrector, code, recurrent, latex, edit_types or importance.")]
@@ -66,6 +66,8 @@ def evaluate(
     from training.dump import Dump
     from training.job import Job
 
+    if weights and not any(weights.glob("*.safetensors")):
+        raise CopydeskError(f"{weights} holds no weights. Name the folder that `copydesk train --out` wrote.")
     scoring = load_config(config).scoring
     with _plain_errors():
         folder = weights or scoring.weights or SHIPPED

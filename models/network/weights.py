@@ -1,4 +1,4 @@
-"""A model on disk: NAME.safetensors with its matrices in int8, and the card NAME.json. Importing this loads no torch."""
+"""A model on disk: NAME.safetensors, with matrices in int8, and the card NAME.json. Importing this loads no torch."""
 
 import json
 from collections.abc import Collection, Mapping

@@ -1,0 +1,1 @@
+"""Finds code that is not formatted as code, and proposes the markup."""

@@ -1,0 +1,118 @@
+"""Groups the rows that the classifier takes for code into blocks, and weighs the evidence for each."""
+
+import math
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from models.code.features import open_brackets
+from models.code.rows import Row, State
+from models.post import Site
+
+_SURE = 6.0  # Larger logits say no more than this one.
+_SPLIT = 1.0  # The logit from which two stretches of code are two blocks.
+_DOUBTFUL = -2.0  # A row down to this logit is still code, if brackets or the rows round it say so.
+_LONGEST_HOLE = 4
+_QUOTE = re.compile(r" {0,3}>(?!>>| ?[\w.$]+ ?<-| ?[a-z][\w.]*\()")  # But not Python's or R's prompt.
+_SENTENCE = re.compile(r"(?:[A-Za-z][a-z']*,? ){5}")
+
+
+class Reading(NamedTuple):
+    """A post's rows, with the classifier's two logits for each."""
+
+    rows: list[Row]
+    code: list[float]
+    starts_block: list[float]
+
+
+class Evidence(NamedTuple):
+    """What a logistic regression turns into the confidence that a block is code, all of it and nothing else."""
+
+    mean_logit: float
+    least_logit: float
+    edge_logit: float
+    neighbour_logit: float
+    touching_logit: float  # Of a neighbour with no blank line between.
+    log_rows: float
+    joins_a_block: bool
+    unbalanced: bool
+    holds_a_sentence: bool
+    programming_site: bool
+
+
+def find_runs(reading: Reading) -> Iterator[range]:
+    """The positions of each block's rows. A block holds at least one bare row, and existing blocks only whole."""
+    rows = reading.rows
+    reading = reading._replace(code=list(_without_quotations(reading)))
+    is_code = [logit > 0 for logit in reading.code]
+    start = 0
+    while start < len(rows):
+        stop = _end_of_run(reading, is_code, start) if is_code[start] else start
+        if any(row.state == State.BARE for row in rows[start:stop]):
+            yield range(start, stop)
+        start = max(stop, start + 1)
+
+
+def _without_quotations(reading: Reading) -> Iterator[float]:
+    """The logits, overruled for existing blocks and for what the author quoted, however much it looks like code."""
+    previous, quoting = -math.inf, False
+    for row, logit in zip(reading.rows, reading.code, strict=True):
+        if row.gap or previous <= 0:
+            quoting = (quoting and not row.gap) or bool(_QUOTE.match(row.text))
+        if row.state != State.BARE:
+            logit, quoting = -math.inf if row.state == State.SEALED else math.inf, False
+        previous = -math.inf if quoting else logit
+        yield previous
+
+
+def _end_of_run(reading: Reading, is_code: list[bool], start: int) -> int:
+    rows = reading.rows
+    stop, depth = start + 1, open_brackets(rows[start].text)
+    for at in range(start + 1, len(rows)):
+        if not is_code[at]:
+            if reading.code[at] < _DOUBTFUL or at - stop >= _LONGEST_HOLE:
+                break
+            continue
+        if at > stop and depth <= 0 and any(row.gap for row in rows[stop : at + 1]):
+            break
+        if at == stop and depth <= 0 and _starts_block(reading, at):
+            break
+        depth += sum(open_brackets(row.text) for row in rows[stop : at + 1])
+        stop = at + 1
+    return stop
+
+
+def _starts_block(reading: Reading, at: int) -> bool:
+    before, row = reading.rows[at - 1], reading.rows[at]
+    if State.BARE not in (before.state, row.state):
+        return before.block != row.block
+    if State.FENCED in (before.state, row.state):  # The author drew this edge, so it takes good cause to move it.
+        return reading.starts_block[at] > -_SPLIT
+    return row.gap > 0 and reading.starts_block[at] > _SPLIT
+
+
+def touching(rows: list[Row], run: range) -> list[int]:
+    """The bare rows just before and after the run, with no blank line between."""
+    return [at for at in _neighbours(rows, run) if not rows[max(at, run.start)].gap]
+
+
+def _neighbours(rows: list[Row], run: range) -> list[int]:
+    return [at for at in (run.start - 1, run.stop) if 0 <= at < len(rows) and rows[at].state == State.BARE]
+
+
+def evidence(reading: Reading, run: range, site: Site) -> Evidence:
+    rows = reading.rows
+    bare = [at for at in run if rows[at].state == State.BARE]
+    logits = [min(reading.code[at], _SURE) for at in bare]
+    return Evidence(
+        mean_logit=sum(logits) / len(logits),
+        least_logit=min(logits),
+        edge_logit=min(logits[0], logits[-1]),
+        neighbour_logit=max([-_SURE, *(min(reading.code[at], 0) for at in _neighbours(rows, run))]),
+        touching_logit=max([-_SURE, *(min(reading.code[at], 0) for at in touching(rows, run))]),
+        log_rows=math.log(min(len(bare), 20)),
+        joins_a_block=len(bare) < len(run),
+        unbalanced=open_brackets("".join(rows[at].text for at in run)) != 0,
+        holds_a_sentence=any(_SENTENCE.match(rows[at].text.lstrip()) for at in bare),
+        programming_site=site.programming,
+    )

@@ -1,0 +1,86 @@
+"""Proposes code blocks, and the backticks that keep Markdown from swallowing code."""
+
+import math
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import torch
+
+from models.code.blocks import Reading, evidence, find_runs
+from models.code.features import featurise
+from models.code.network import LineClassifier
+from models.code.rows import read_rows, worth_reading
+from models.code.swallowed import swallowed_code
+from models.code.wrap import Rewrite, backticked_blocks, hidden_first_lines, wrap_rows
+from models.network.device import choose_device, to_device
+from models.network.weights import load_weights
+from models.post import Change, Kind, Post
+
+NAME = "code"
+
+
+class CodeFormatter:
+    def __init__(self, device: str = "auto", weights: Path | None = None) -> None:
+        saved = load_weights(NAME, weights)
+        self._network = LineClassifier()
+        self._network.load_state_dict(saved.state_dict())
+        self._network.to(choose_device(device)).eval()
+        self._calibration: dict[str, float] = saved.card["calibration"]
+
+    def propose(self, posts: Sequence[Post]) -> list[list[Change]]:
+        return [
+            [*self._blocks(post, reading), *swallowed_code(post)]
+            for post, reading in zip(posts, read_posts(self._network, posts), strict=True)
+        ]
+
+    def _blocks(self, post: Post, reading: Reading) -> Iterator[Change]:
+        layout, rows = post.layout("body"), reading.rows
+        starts = [row.start for row in rows]
+        runs = list(find_runs(reading))
+        run_at = {at: run for run in runs for at in run}
+        taken: set[int] = set()
+
+        for rewrite in backticked_blocks(layout):
+            first, last = (bisect_right(starts, at) - 1 for at in (rewrite.start, rewrite.end - 1))
+            before, after = run_at.get(first - 1), run_at.get(last + 1)
+            if (before and first in before and not rows[first].gap) or (
+                after and last in after and not rows[last + 1].gap
+            ):
+                continue  # These backticks belong to the code round them.
+            taken.update(range(first, last + 1))
+            logits = reading.code[first : last + 1]
+            paired = any(span.end >= rows[last].start for span in layout.spans_in(rewrite.start, rows[first].end))
+            # The author has called it code. Only backticks that Markdown did not pair may be two unrelated slips.
+            yield _change(rewrite, min(_sigmoid(sum(logits) / len(logits) + (4 if paired else 1)), 0.97))
+
+        for run in runs:
+            if taken.isdisjoint(run) and (block := wrap_rows(layout, rows, run)):
+                terms = evidence(reading, run, post.site)._asdict() | {"bias": 1}
+                yield _change(block, _sigmoid(sum(terms[name] * slope for name, slope in self._calibration.items())))
+        yield from (_change(rewrite, 0.9) for rewrite in hidden_first_lines(layout, rows))
+
+
+@torch.inference_mode()
+def read_posts(network: LineClassifier, posts: Sequence[Post]) -> list[Reading]:
+    """Each body's rows with their logits, from one pass over the batch."""
+    readings, batch, places = [], [], []
+    for post in posts:
+        rows = read_rows(post.layout("body"))
+        readings.append(reading := Reading(rows, [math.inf] * len(rows), [-math.inf] * len(rows)))
+        if chosen := worth_reading(rows):
+            batch.append((post.site, [rows[at] for at in chosen]))
+            places += [(reading, at) for at in chosen]
+    if batch:
+        logits = network(to_device(featurise(batch), network.table.device)).tolist()
+        for (reading, at), (code, starts_block) in zip(places, logits, strict=True):
+            reading.code[at], reading.starts_block[at] = code, starts_block
+    return readings
+
+
+def _sigmoid(logit: float) -> float:
+    return (1 + math.tanh(logit / 2)) / 2
+
+
+def _change(rewrite: Rewrite, confidence: float) -> Change:
+    return Change("body", rewrite.start, rewrite.end, rewrite.text, Kind.CODE_BLOCK, confidence, rewrite.reason)

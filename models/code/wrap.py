@@ -1,0 +1,157 @@
+"""Writes the markup for a block of rows. The code's own characters stay as they are."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from models.code.rows import FENCE, Row, State
+from models.code.tags import holds_only_markup
+from models.post import Layout, Zone
+
+_LIST_MARKER = re.compile(r" {0,3}(?:[-*+]|\d{1,9}[.)]) {1,4}(?=\S)")
+# Inside a block, what the author typed to make bare code display would show as part of it.
+_WORKAROUND = re.compile(r"&(?:lt|nbsp|emsp);.*|\\[_<]\w|^\s*\\[#*]|^\s*\*\*\w[^*]*\*\*\s*$")
+_STATEMENT = re.compile(r".*;\s*$|\s*(?:import|from|using|package|#include) [^({]*$")
+_FALSE_FENCES = ("'''", "´´´")
+_BACKTICKED = re.compile(
+    r"(?:^[ ]{0,3}|^(?P<lead>[A-Za-z']+(?:,? [A-Za-z']+){1,30} ?:) +)"
+    r"(?P<ticks>`{1,3})(?P<code>[^`]+)(?P=ticks)[ \t]*(?=\r?$)",
+    re.M,
+)
+_CODE_AS_LANGUAGE = re.compile(r"(?!\{.*\}$|\w+\s+\w+=[\"'{\[]|\w+:[\w./]+$)(?:.*[(;=<{]|(?:import|from) \w)")
+
+
+class Rewrite(NamedTuple):
+    start: int
+    end: int
+    text: str
+    reason: str
+
+
+def wrap_rows(layout: Layout, rows: Sequence[Row], run: range) -> Rewrite | None:
+    """One block for the run of rows, or None if markup that the author meant would be lost or become code."""
+    block = rows[run.start : run.stop]
+    if _is_marked_up(layout, [row for row in block if row.state == State.BARE]):
+        return None
+    marked = sum(row.state != State.BARE for row in block)
+    reason = (
+        "Some lines of this code fell outside its block."
+        if marked > len(block) / 2
+        else "This is code or output, which loses its layout outside a code block."
+    )
+
+    margin = _list_margin(layout, rows, run)
+    # Two indented blocks with only blank lines between them would be one.
+    alone = all(rows[at].state != State.INDENTED for at in (run.start - 1, run.stop) if 0 <= at < len(rows))
+    if margin is None and alone and _is_indented_with_strays(block):
+        blank = layout.newline if run.start and not block[0].gap else ""
+        lines = _lines(layout, block, [row.text if row.indent >= 4 else "    " + row.text.lstrip() for row in block])
+        return Rewrite(block[0].start, block[-1].end, blank + lines, reason)
+
+    if any(row.state == State.FENCED for row in block):
+        return _move_fences(layout, block, reason)
+
+    before, after = rows[max(run.start - 1, 0)], rows[min(run.stop, len(rows) - 1)]
+    first, last = (
+        inner if inner.text.strip() in _FALSE_FENCES else outer
+        for inner, outer in ((block[0], before), (block[-1], after))
+    )
+    if first.start < last.start and first.text.strip() == last.text.strip() and last.text.strip() in _FALSE_FENCES:
+        code = layout.text[first.end : last.start].strip("\r\n")
+        return Rewrite(first.start, last.end, fence(code, layout.newline), "Code blocks take backticks, not quotes.")
+
+    code = layout.text[block[0].start : block[-1].end]
+    if code.count("`") == code.lstrip().startswith("`") + code.rstrip().endswith("`") > 0:  # An attempt at markup.
+        code = code.replace("`", "").rstrip().lstrip("\r\n")
+    return Rewrite(block[0].start, block[-1].end, fence(code, layout.newline, margin=margin or 0), reason)
+
+
+def fence(code: str, newline: str, language: str = "", margin: int = 0) -> str:
+    marks = " " * margin + "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
+    return f"{marks}{language}{newline}{code}{newline}{marks}"
+
+
+def backticked_blocks(layout: Layout) -> Iterator[Rewrite]:
+    """Several lines in one pair of backticks, which either join into one line or do not pair up at all."""
+    for match in _BACKTICKED.finditer(layout.text):
+        code = re.sub(r"\A(?:[ \t]*\r?\n)+", "", match["code"]).rstrip()
+        edges = (span for at in (match.start("ticks"), match.end("code")) for span in layout.spans_in(at, at + 1))
+        paired_elsewhere = any(
+            span.zone != Zone.INLINE_CODE or span.start < match.start() or span.end > match.end()
+            for span in edges
+            if span.zone in (Zone.INLINE_CODE, Zone.CODE_BLOCK, Zone.SNIPPET, Zone.BLOCK_QUOTE)
+        )
+        if "\n" in code and not paired_elsewhere:
+            start, gap = (match.end("lead"), 2 * layout.newline) if match["lead"] else (match.start(), "")
+            reason = "Backticks are for code within a line. Several lines need a code block."
+            yield Rewrite(start, match.end(), gap + fence(code, layout.newline), reason)
+
+
+def hidden_first_lines(layout: Layout, rows: Sequence[Row]) -> Iterator[Rewrite]:
+    """Code typed straight after an opening fence, where it is taken for the language's name and not shown."""
+    blocks = layout.spans_of(Zone.CODE_BLOCK, Zone.SNIPPET)
+    for at, row in enumerate(rows):
+        opening = row.state == State.FENCED and (not at or rows[at - 1].block != row.block) and FENCE.match(row.text)
+        if opening and _CODE_AS_LANGUAGE.match(code := row.text[opening.end() :].strip()):
+            end = blocks[row.block].end
+            text = opening[0] + layout.newline + " " * row.indent + code + layout.text[row.end : end]
+            yield Rewrite(row.start, end, text, "Code on the line of the opening fence is not shown.")
+
+
+def _is_marked_up(layout: Layout, bare: list[Row]) -> bool:
+    items = [bool(_LIST_MARKER.match(row.text.lstrip())) for row in bare]
+    if items[0] and sum(items) > len(items) / 2:
+        return True
+    if any(_WORKAROUND.search(row.text) for row in bare) or holds_only_markup("\n".join(row.text for row in bare)):
+        return True
+    formulas = 0
+    for row in bare:
+        for span in layout.spans_in(row.start, row.end):
+            whole_line = span.end - span.start == len(row.text.strip()) and span.start >= row.start
+            if span.zone in (Zone.IMAGE, Zone.DEFINITION) or (span.zone == Zone.INLINE_CODE and whole_line):
+                return True
+            formulas += (min(span.end, row.end) - max(span.start, row.start)) * (span.zone == Zone.MATH)
+    return formulas > 0.4 * sum(len(row.text) for row in bare)
+
+
+def _list_margin(layout: Layout, rows: Sequence[Row], run: range) -> int | None:
+    """How far to indent a fence to keep it in the list item that the rows follow. None if they follow none."""
+    least = min(rows[at].indent for at in run)
+    for at in range(run.start - 1, max(run.start - 30, -1), -1):
+        if rows[at].state == State.BARE and (marker := _LIST_MARKER.match(rows[at].text)):
+            return marker.end() if least >= marker.end() else 0
+        if rows[at].indent < 2 and rows[at].gap:
+            break
+    return None
+
+
+def _is_indented_with_strays(block: Sequence[Row]) -> bool:
+    """Whether the author indented the code to mark it, and missed only its edges or the blank line before it."""
+    inside = [at for at, row in enumerate(block) if row.indent >= 4]
+    if not inside or inside[-1] - inside[0] >= len(inside) or any(row.state == State.FENCED for row in block):
+        return False
+    if inside[0] == 0:
+        return block[0].indent == 4 and all(row.indent == 0 for row in block[len(inside) :])
+    strays = [row for row in block if row.indent < 4]
+    return all(row.indent == 0 for row in strays) and bool(_STATEMENT.match(block[inside[0] - 1].text))
+
+
+def _move_fences(layout: Layout, block: Sequence[Row], reason: str) -> Rewrite | None:
+    fenced = [row for row in block if row.state == State.FENCED]
+    opening, closing = fenced[0], fenced[-1]
+    marks = FENCE.match(opening.text)
+    if not marks or opening.block != closing.block or opening.indent or not FENCE.fullmatch(closing.text.rstrip()):
+        return None
+    language = opening.text[marks.end() :].strip()
+    if _CODE_AS_LANGUAGE.match(language):
+        return None
+    code = [row for row in block if row not in (opening, closing)]
+    text = fence(_lines(layout, code, [row.text for row in code]), layout.newline, language)
+    return Rewrite(block[0].start, block[-1].end, text, reason)
+
+
+def _lines(layout: Layout, rows: Sequence[Row], texts: Sequence[str]) -> str:
+    """The texts, with their rows' blank lines between them."""
+    return texts[0] + "".join(
+        layout.newline * (row.gap + 1) + text for row, text in zip(rows[1:], texts[1:], strict=True)
+    )

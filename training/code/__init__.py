@@ -1,0 +1,1 @@
+"""Trains the line classifier that finds bare code."""

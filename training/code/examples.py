@@ -1,0 +1,96 @@
+"""Posts whose lines are labelled as code or not, by their own markup or by a later edit's."""
+
+import re
+import textwrap
+from collections.abc import Iterable, Iterator
+from itertools import groupby, islice
+from typing import NamedTuple
+
+from models.code.rows import FENCE, Row, State, read_rows
+from models.post import Post, Site
+from training.dump import Dump
+from training.job import say
+from training.markdown import latest_posts
+from training.pairs import Split, split_of
+
+# Posts hold bare code that nobody formatted. Lines that plainly are code must not be taught as prose.
+_PLAINLY_CODE = re.compile(
+    r"""^\s*(?: [{}()\[\]][{}()\[\];,\s]*$ | \#include\b | @[A-Z]\w+(?:\(|\s*$) | at\ [\w$.]+\( | Traceback\ \(
+              | File\ " | </?(?:div|html|body|head|script|form|table|t[dr]|input|\?php|\?xml|\w+[.:]\w+)\b.*>\s*$
+              | import\ [\w.]+(?:\ as\ \w+)?;?\s*$ | def\ \w+\( | End\ (?:Sub|If|Function)\s*$ | \?>\s*$ )
+      | ^(?!.*\b[a-z]+\ [a-z]+\ [a-z]+\ [a-z]+\b)[^`]*(?:\{|\);|=[^`]*;)\s*$""",
+    re.X,
+)
+
+
+class Line(NamedTuple):
+    row: Row
+    code: bool | None  # None where it is not known.
+    starts_block: bool | None = None  # Known for code that follows code.
+
+
+class Example(NamedTuple):
+    site: Site
+    lines: list[Line]
+
+    def post(self) -> Post:
+        return Post(self.site, "\n".join("\n" * line.row.gap + line.row.text for line in self.lines))
+
+
+class Corpus(NamedTuple):
+    formatted: list[Example]  # Posts as they last stood.
+    edited: list[Example]  # Posts as first written, where an edit then formatted bare code.
+
+
+def mine(dumps: Iterable[Dump], splits: Iterable[Split], posts_per_dump: int) -> dict[Split, Corpus]:
+    """A post that is in several dumps is taken from the first. Dumps of sites without code count for a quarter."""
+    corpora = {split: Corpus([], []) for split in splits}
+    seen: set[int] = set()
+    for dump in dumps:
+        limit = posts_per_dump if dump.site.programming else max(posts_per_dump // 4, 1)
+        before = len(seen)
+        for post_id, first, last in islice(_first_and_last(dump), limit):
+            corpus = corpora.get(split_of(post_id))
+            if corpus is None or not last.body.strip() or hash(first.body) in seen:
+                continue
+            seen.add(hash(first.body))
+            corpus.formatted.append(formatted := as_formatted(last))
+            if first.body != last.body and (edited := _as_edited(first, formatted)):
+                corpus.edited.append(edited)
+        say(f"{dump.name}: {len(seen) - before:,} posts")
+    return corpora
+
+
+def _first_and_last(dump: Dump) -> Iterator[tuple[int, Post, Post]]:
+    if dump.has_histories:
+        for history in dump.histories():
+            yield history.post_id, Post(dump.site, history.versions[0].body), Post(dump.site, history.versions[-1].body)
+    else:
+        yield from ((post_id, post, post) for post_id, post in latest_posts(dump))
+
+
+def as_formatted(post: Post) -> Example:
+    return Example(post.site, [_label(row) for row in read_rows(post.layout("body"))])
+
+
+def _label(row: Row) -> Line:
+    if row.state != State.BARE:
+        return Line(row, True)
+    return Line(row, None if len(row.text) < 300 and _PLAINLY_CODE.match(row.text) else False)
+
+
+def _as_edited(first: Post, last: Example) -> Example | None:
+    code = {line.row.text.strip() for line in last.lines if line.code}
+    lines = as_formatted(first).lines
+    relabelled = [Line(line.row, True) if line.row.text.strip() in code else line for line in lines]
+    return Example(first.site, relabelled) if relabelled != lines else None
+
+
+def parts(example: Example) -> Iterator[tuple[list[Line], list[Row]]]:
+    """Each code block or stretch of other lines, with the block's code as it would be pasted, if it can be."""
+    for _, group in groupby(example.lines, key=lambda line: line.row.block):
+        lines = list(group)
+        rows = [line.row for line in lines if line.row.state in (State.INDENTED, State.FENCED)]
+        rows = [row for row in rows if not FENCE.match(row.text)]
+        texts = textwrap.dedent("\n".join(row.text.expandtabs(4) for row in rows)).split("\n")
+        yield lines, [Row(0, text, row.gap) for row, text in zip(rows, texts, strict=False)]

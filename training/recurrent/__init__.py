@@ -1,0 +1,1 @@
+"""Trains the character-level encoder-decoder on mined sentence pairs."""
