@@ -37,6 +37,17 @@ scoring:
     latex_repair: 0.7  # Faulty MathJax.
     list: 0.7  # Lists that Markdown runs together.
     image: 0.7  # Linked pictures shown inline.
+    screenshot: 0.7  # Pictures of formulas made MathJax.
+
+pictures:  # Pictures of formulas, on sites with MathJax.
+  enabled: true  # false fetches no picture.
+  hosts: [i.sstatic.net, i.stack.imgur.com]  # The only hosts that are asked, redirects included.
+  timeout_seconds: 10  # For the whole of one download.
+  max_bytes: 10000000  # A larger file is left alone.
+  max_pixels: 16000000  # So is a larger picture.
+  max_per_post: 10  # So are a post's further pictures.
+  second_reader: ibm-granite/granite-docling-258M  # A Hugging Face name (515 MB, fetched once), a folder, or null.
+  patience_seconds: 900  # A post that has waited this long for the second reader is queued without it.
 
 submit:
   max_pending: 5  # Suggestions pending per account and site, those made by hand included. Beta sites allow 20.

@@ -2,6 +2,7 @@
 
 import difflib
 import ipaddress
+import re
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -100,6 +101,26 @@ class ScoringSettings(Section):
         return {**DEFAULT_THRESHOLDS, **(given or {})} if isinstance(given, dict | None) else given
 
 
+class PictureSettings(Section):
+    enabled: bool = True
+    hosts: list[str] = ["i.sstatic.net", "i.stack.imgur.com"]
+    timeout_seconds: Annotated[Seconds, Field(gt=0, le=120)] = 10
+    max_bytes: Count = 10_000_000
+    max_pixels: Annotated[Count, Field(le=80_000_000)] = 16_000_000
+    max_per_post: Count = 10
+    second_reader: Annotated[str, Field(min_length=1)] | None = "ibm-granite/granite-docling-258M"
+    patience_seconds: Seconds = 900
+
+    @field_validator("hosts")
+    @classmethod
+    def _are_hosts(cls, hosts: list[str]) -> list[str]:
+        names = [re.sub(r"^https?://|/$", "", host.strip().lower()) for host in hosts]
+        for name in names:
+            if not re.fullmatch(r"([a-z\d.-]+|\[[\da-f:]+\])(:\d+)?", name):
+                raise ValueError(f"{name!r} is not a host's name; write it like i.sstatic.net")
+        return names
+
+
 class SubmitSettings(Section):
     max_pending: Annotated[Count, Field(ge=1, le=20)] = 5
     direct: bool = False
@@ -146,6 +167,7 @@ class Config(Section):
     api: ApiSettings = Field(default_factory=ApiSettings)
     poll: PollSettings = Field(default_factory=PollSettings)
     scoring: ScoringSettings = Field(default_factory=ScoringSettings)
+    pictures: PictureSettings = Field(default_factory=PictureSettings)
     submit: SubmitSettings = Field(default_factory=SubmitSettings)
     rules: Rules = Field(default_factory=Rules)
     site_facts: dict[SiteName, SiteFacts] = {}
@@ -199,6 +221,11 @@ def load_config(path: Path | None = None) -> Config:
 
     def beside_config(other: Path | None) -> Path | None:
         return other and path.absolute().parent / other.expanduser()
+
+    reader = config.pictures.second_reader
+    if reader and (reader.startswith((".", "~")) or (path.parent / reader).is_dir()):  # Otherwise it is a hub's name.
+        pictures = config.pictures.model_copy(update={"second_reader": str(beside_config(Path(reader)))})
+        config = config.model_copy(update={"pictures": pictures})
 
     scoring = config.scoring.model_copy(update={"weights": beside_config(config.scoring.weights)})
     return config.model_copy(update={"database": beside_config(config.database), "scoring": scoring})

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from bot import practice
 from bot.api import Credentials
 from bot.config import Config
+from bot.practice.pictures import picture_post
 from bot.service import Bot, running
 from bot.serving import serve
 from bot.store import Store
@@ -25,11 +26,17 @@ class Demo(NamedTuple):
 
 @contextmanager
 def running_demo(
-    config: Config, scorer: Scorer, posts: Sequence[Post], review_seconds: float | None = 30, pace: float = 3
+    config: Config,
+    scorer: Scorer,
+    posts: Sequence[Post],
+    review_seconds: float | None = 30,
+    pace: float = 3,
+    *,
+    with_picture: bool = False,
 ) -> Iterator[Demo]:
-    """The config gives the models, the rules and the desk's address. Its sites, database and API are never touched.
+    """The config gives the models, the rules and the desk's address. Its sites, database and hosts are never touched.
 
-    `pace` is the seconds between rounds, and half the time to undo.
+    `pace` is the seconds between rounds, and half the time to undo. `with_picture` adds a post with a screenshot.
     """
     site = practice.PracticeSite(review_seconds=review_seconds)
     site.quota = 100_000_000  # So that the quota doesn't slow the pace.
@@ -37,6 +44,8 @@ def running_demo(
     site.publish_recently(posts)
 
     with serve(practice.create_app(site)) as site_url, TemporaryDirectory(prefix="copydesk-practice-") as folder:
+        if with_picture:
+            site.publish(picture_post(site_url), age=350)
         timings = {"interval_seconds": pace, "outcome_interval_seconds": pace, "undo_seconds": 2 * pace}
         config = Config.model_validate(
             config.model_dump(exclude_unset=True)
@@ -44,6 +53,7 @@ def running_demo(
                 "sites": site.sites,
                 "database": Path(folder) / "practice.db",
                 "api": {"base_url": site_url},
+                "pictures": config.pictures.model_dump() | {"hosts": [site_url]},
                 "poll": {"interval_seconds": max(pace, 1)},
                 "submit": {"disclosure": config.submit.disclosure, "queue_full_seconds": 10 * pace, **timings},
             }

@@ -9,6 +9,7 @@ from bot.api import Api
 from bot.api.client import PAGE_SIZE
 from bot.config import Config
 from bot.edits import compose, model_post
+from bot.pictures.wanted import wanted_pictures
 from bot.rounds import Round
 from bot.scoring import score_each
 from bot.store import Edit, PostStatus, SitePost, State, Store
@@ -34,18 +35,23 @@ class Drafter:
             suggestions = self._api.suggestions_on(site, [post.post_id for post in posts])
             taken = {suggestion.post_id for suggestion in suggestions if suggestion.state is State.PENDING}
             free = {post: model_post(self._config, self._store, post) for post in posts if post.post_id not in taken}
-            scores = score_each(self._scorer, list(free.values()), self._config.scoring.thresholds)
-            results = dict(zip(free, scores, strict=True))
+            plain = {post: text for post, text in free.items() if not wanted_pictures(self._config.pictures, text)}
+            scores = score_each(self._scorer, list(plain.values()), self._config.scoring.thresholds)
+            results = dict(zip(plain, scores, strict=True))
 
             with self._store.transaction():
                 for post in posts:
                     if stored_post(self._store, site, post.post_id) != (post, PostStatus.WAITING):
                         continue  # Another process got here first.
-                    status = self._record(post, free[post], results[post]) if post in free else PostStatus.TAKEN
+                    if post in plain:
+                        status = self.record(post, plain[post], results[post])
+                    else:
+                        status = PostStatus.PICTURES if post in free else PostStatus.TAKEN
                     set_status(self._store, post, status)
                     done.counts[status] += 1
 
-    def _record(self, post: SitePost, text: Post, result: Assessment | Exception) -> PostStatus:
+    def record(self, post: SitePost, text: Post, result: Assessment | Exception) -> PostStatus:
+        """Queue the edit if it is worth a review. Call it in a transaction, and store the status in the same one."""
         if isinstance(result, Assessment):
             try:
                 with self._store.db.atomic():

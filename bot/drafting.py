@@ -12,7 +12,8 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from bot.words import Gap, as_typed, gaps, tokens
-from models.post import Change, Field, Post
+from models.post import Change, Field, Kind, Post
+from models.post.pictures import removes_definition, uses_definition
 
 MAX_PLACES = 100  # Typing that differs in more places than this is a rewrite, and counts as one edit.
 
@@ -62,13 +63,13 @@ class Draft:
     @cached_property
     def applied(self) -> list[Edit]:
         """The edits that make the text. Typing takes the place of any change under it."""
-        changes = [change for change in self.changes if change not in self.off and not self.typing_over(change)]
+        changes = [change for change in self._switched_on if not self.typing_over(change)]
         return in_reading_order([*changes, *(typed for typed in self.typed if typed.on)])
 
     @cached_property
     def kept(self) -> list[Change]:
         """The proposed changes that the text still shows, even if the reviewer typed inside one."""
-        return [change for change in self.changes if change not in self.off and self._survives(change)]
+        return [change for change in self._switched_on if self._survives(change)]
 
     @cached_property
     def edited(self) -> Post:
@@ -88,6 +89,10 @@ class Draft:
         typed = tuple(replace(t, on=False) if collide(t, edit) else t for t in self.typed)
         return replace(self, off=self.off - {edit}, typed=typed)
 
+    def rewritten(self, change: Change, text: str) -> "Draft":
+        """The draft with other text in place of what a change proposes, as if it had been typed."""
+        return replace(self, off=self.off - {change})._with(Typed(change.field, change.start, change.end, text), [])
+
     def retyped(self, field: Field, text: str) -> "Draft":
         """The draft whose field reads as `text`, which comes from a browser and so has lost its line ends."""
         pieces = self._pieces(field)
@@ -100,6 +105,15 @@ class Draft:
         for gap, absorbed in _onto_original(pieces, current, found):
             draft = draft._with(Typed(field, *gap), absorbed)
         return draft
+
+    @cached_property
+    def _switched_on(self) -> list[Change]:
+        """A link definition stays for as long as the rest of the draft uses it, whatever its own switch says."""
+        changes = [change for change in self.changes if change not in self.off]
+        if not (removals := set(filter(removes_definition, changes))):
+            return changes
+        rest = replace(self, off=self.off | removals).edited
+        return [c for c in changes if c not in removals or not uses_definition(rest, self.post.body[c.start : c.end])]
 
     def _with(self, new: Typed, absorbed: list[Edit]) -> "Draft":
         """The draft with typing that holds the text of the `absorbed` edits as well."""
@@ -126,6 +140,8 @@ class Draft:
         typed = self.typing_over(change)
         if typed is None:
             return True
+        if change.kind is Kind.SCREENSHOT and change.replacement:  # Any reading of the picture will do.
+            return "$" in typed.replacement and "![" not in typed.replacement
         proposed, made = self._balance(change), self._balance(typed)
         return bool(+proposed or -proposed) and +proposed <= +made and -proposed <= -made
 

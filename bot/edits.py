@@ -1,6 +1,7 @@
 """Turning chosen changes and typed text into an edit, and holding it to the sites' rules."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
@@ -9,6 +10,7 @@ from bot import drafting
 from bot.config import Config, Rules
 from bot.store import Edit, SitePost, Store
 from models.post import Change, Post
+from models.post.pictures import lost_definitions
 from models.post.summary import summarise
 
 
@@ -58,6 +60,8 @@ def broken_rules(rules: Rules, post: Post, edit: Edit) -> list[str]:
         problems += _length("title", len(edit.title), rules.min_title, rules.max_title)
     if edit.body != post.body:
         problems += _length("body", len(edit.body.strip()), rules.min_body, post.site.max_body)
+        lost = lost_definitions(post, replace(post, body=edit.body)) if "]:" in post.body else []
+        problems += [f"The body still refers to [{label}], but its link definition is gone." for label in lost]
     problems += _length("summary", len(edit.summary), rules.min_summary, rules.max_summary)
 
     if edit.title == post.title:

@@ -11,6 +11,8 @@ from bot.api import Api, Credentials
 from bot.clock import Stopping
 from bot.config import Config
 from bot.drafter import Drafter
+from bot.pictures.lanes import Lanes
+from bot.pictures.readers import Readers
 from bot.poller import Poller
 from bot.review import Review
 from bot.rounds import Round
@@ -36,6 +38,7 @@ class Bot:
         reader, writer = Api(config.api, store, credentials.for_polling()), Api(config.api, store, credentials)
         self._poller, self._drafter = Poller(config, store, reader), Drafter(config, store, reader, scorer)
         self._submitter, self._redrafter = Submitter(config, store, writer), Drafter(config, store, writer, scorer)
+        self.lanes = Lanes(config, store, self._drafter, scorer, Readers(config, store.clock.sleep))
 
     def poll(self) -> Round:
         """Read and score each site's new posts."""
@@ -45,6 +48,13 @@ class Bot:
             with done.despite_faults(site):
                 self._poller.poll(site, done)
                 self._drafter.draft(site, done)
+        return done
+
+    def read_pictures(self, *, slow: bool, done: Round | None = None) -> Round:
+        """Score the posts that wait for the first picture reader or, with `slow`, for the second."""
+        done = done or Round(self.store)
+        with done.despite_faults(None):
+            (self.lanes.slow if slow else self.lanes.quick)(done)
         return done
 
     def submit(self, *, now: bool = True) -> Round:
@@ -85,7 +95,12 @@ def scheduled(bot: Bot) -> Iterator[None]:
         due[name] = bot.store.clock.now() + seconds
 
     tick = min(_TICK, bot.config.submit.interval_seconds)
-    for job in (("Polling", bot.poll, bot.poll_interval), ("Sending", lambda: bot.submit(now=False), lambda: 0)):
+    for job in (
+        ("Polling", bot.poll, bot.poll_interval),
+        ("Sending", lambda: bot.submit(now=False), lambda: 0),
+        ("Pictures", lambda: bot.read_pictures(slow=False), lambda: tick),
+        ("Slow pictures", lambda: bot.read_pictures(slow=True), lambda: tick),
+    ):
         scheduler.add_job(
             when_due, "interval", job, seconds=tick, next_run_time=datetime.now(UTC), misfire_grace_time=None
         )

@@ -62,7 +62,7 @@ def demo(
     from bot.practice import sample_posts
     from bot.scoring import LocalScorer
 
-    _log_to_stderr()
+    log_to_stderr()
     settings = load_config(config)
     if port is not None:
         settings = settings.model_copy(update={"desk": settings.desk.model_copy(update={"port": port})})
@@ -80,7 +80,12 @@ def poll(config: ConfigFile = None) -> None:
 
     Example: copydesk poll --config config.yaml
     """
-    _report(_start(config)[0].poll())
+    bot, _ = _start(config)
+    done = bot.poll()
+    del done.counts["pictures"]  # They are counted by what becomes of them.
+    for slow in (False, True):
+        bot.read_pictures(slow=slow, done=done)
+    _report(done)
 
 
 def submit(config: ConfigFile = None) -> None:
@@ -104,7 +109,7 @@ def _start(path: Path | None) -> tuple["Bot", "LocalScorer"]:
     from bot.service import Bot
     from bot.store import Store
 
-    _log_to_stderr()
+    log_to_stderr()
     config = load_config(path)
     scorer = LocalScorer(config.scoring)
     bot = Bot(config, Store(config.database_path), scorer, Credentials.from_environment())
@@ -126,7 +131,7 @@ class _InertFormatter(logging.Formatter):
         return inert(super().format(record))
 
 
-def _log_to_stderr() -> None:
+def log_to_stderr() -> None:
     handler = logging.StreamHandler(sys.stderr)
     handler.setFormatter(_InertFormatter("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S"))
     logging.basicConfig(handlers=[handler], level=logging.WARNING)

@@ -12,6 +12,7 @@ from jinja2 import PackageLoader
 from bot.practice.call import Call
 from bot.practice.errors import ApiError
 from bot.practice.methods import METHODS
+from bot.practice.pictures import uploads
 from bot.practice.site import EDITOR, PracticeSite
 
 _DAY = 86_400
@@ -48,6 +49,7 @@ def create_app(practice: PracticeSite) -> Flask:
     app = Flask(__name__, static_folder=None)
     app.jinja_loader = PackageLoader("templates", "practice")
     app.config.update(TRUSTED_HOSTS=["127.0.0.1", "localhost"], MAX_FORM_MEMORY_SIZE=1 << 21)
+    app.register_blueprint(uploads)
     throttles = _Throttles(practice)
 
     def answer(path: str) -> dict[str, Any]:

@@ -30,6 +30,8 @@ class State(StrEnum):
 
 class PostStatus(StrEnum):
     WAITING = "waiting"  # To be scored.
+    PICTURES = "pictures"  # To be scored once its pictures are read.
+    SLOW_PICTURES = "slow_pictures"  # The same, by the second reader.
     PROPOSED = "proposed"
     CLEAN = "clean"
     MINOR = "minor"

@@ -14,7 +14,19 @@ def first_tables(db: "Database") -> None:
         db.execute(statement)
 
 
-STEPS = [first_tables]
+def pictures(db: "Database") -> None:
+    db.execute(
+        """create table pictures (
+            proposal_id integer not null references proposals (id) on delete cascade,
+            position integer not null,
+            readings text not null,
+            png blob not null,
+            primary key (proposal_id, position)
+        )"""
+    )
+
+
+STEPS = [first_tables, pictures]
 
 # Long texts come last in a row, so that counting and sorting never read past them.
 _FIRST_TABLES = """

@@ -16,6 +16,7 @@ from models.importance.language import load_language
 from models.importance.tokens import WORD
 from models.importance.words import plain
 from models.post import Change, Kind, Post
+from models.post.pictures import removes_definition
 
 TOO_MINOR = 0.2  # The default least importance of a queued proposal.
 
@@ -33,9 +34,10 @@ class _Worth(NamedTuple):
 
 # Reviewers reject edits that leave a post no easier to read, and editors who were asked valued code formatting most.
 _WORTH = {
+    Kind.SCREENSHOT: _Worth(0.45, "picture of a formula typeset", "pictures of formulas typeset"),
     Kind.CODE_BLOCK: _Worth(0.30, "line of code formatted", "lines of code formatted"),
     Kind.IMAGE: _Worth(0.30, "image shown inline", "images shown inline"),
-    Kind.LIST: _Worth(0.25, "list formatted", "lists formatted"),
+    Kind.LIST: _Worth(0.11, "list item formatted", "list items formatted"),
     Kind.LATEX_REPAIR: _Worth(0.14, "formula repaired", "formulas repaired"),
     Kind.LATEXIFY: _Worth(0.14, "formula typeset", "formulas typeset"),
     Kind.SPELLING: _Worth(0.10, "spelling fix", "spelling fixes"),
@@ -48,7 +50,7 @@ _WORTH = {
     Kind.PUNCTUATION: _Worth(0.03, "punctuation fix", "punctuation fixes"),
     Kind.SPACING: _Worth(0.02, "spacing fix", "spacing fixes"),
 }
-_PROSE = frozenset(_WORTH) - {*MET_BY, Kind.LATEXIFY, Kind.LATEX_REPAIR}
+_PROSE = frozenset(_WORTH) - {*MET_BY, Kind.LATEXIFY, Kind.LATEX_REPAIR, Kind.SCREENSHOT}
 _TITLE = 1.5  # Far more people read a title than its post.
 _FADING = 0.8  # The nth change of a kind counts 1 / n ** (1 - this) of the first.
 _NEED_MET = 0.25
@@ -57,6 +59,7 @@ _NEED_LEFT = {"code_format": 0.2, "text_format": 0.1, "link": 0.05, "image": 0.0
 
 def rate(post: Post, changes: Sequence[Change], needs: Mapping[str, Need]) -> Rating:
     """An importance from 0 to 1, and the phrases that explain it. A change that alters a claim counts for nothing."""
+    changes = [change for change in changes if not removes_definition(change)]
     counted = [change for change in changes if not _alters_claim(post, change)]
     by_kind: defaultdict[Kind, list[Change]] = defaultdict(list)
     for change in counted:

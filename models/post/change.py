@@ -27,6 +27,7 @@ class Kind(StrEnum):
     LATEX_REPAIR = "latex_repair"
     LIST = "list"
     IMAGE = "image"
+    SCREENSHOT = "screenshot"  # A picture made MathJax or, with no replacement, the link definition that this frees.
 
 
 # The markup that a kind exists to make.
@@ -36,6 +37,7 @@ MARKUP_OF = {
     Kind.LATEXIFY: Zone.MATH,
     Kind.LATEX_REPAIR: Zone.MATH,
     Kind.IMAGE: Zone.IMAGE,
+    Kind.SCREENSHOT: Zone.MATH,
 }
 
 
@@ -59,7 +61,7 @@ class Change:
 
 
 # Whatever is code or mathematics is not prose, so these outrank any correction inside them.
-_RANK = {Kind.CODE_BLOCK: 3, Kind.LATEX_REPAIR: 2, Kind.LATEXIFY: 2, Kind.INLINE_CODE: 1}
+_RANK = {Kind.CODE_BLOCK: 3, Kind.LATEX_REPAIR: 2, Kind.LATEXIFY: 2, Kind.SCREENSHOT: 2, Kind.INLINE_CODE: 1}
 
 
 def _place(change: Change) -> tuple[bool, int, int]:

@@ -7,6 +7,7 @@ from itertools import accumulate
 
 from models.post.change import FIELDS, MARKUP_OF, Change, Field, Kind, settle
 from models.post.layout import TEXT_ZONES, Layout, Span, Zone
+from models.post.pictures import definition_removals, pictures_in, removes_definition
 from models.post.post import Post
 
 # The protected spans that each kind may take in whole. Kinds that are not listed correct prose and may take in none.
@@ -16,6 +17,7 @@ _MAY_COVER: dict[Kind, frozenset[Zone]] = {
     Kind.LATEXIFY: frozenset({Zone.MATH, Zone.MARKUP, Zone.HTML}),
     Kind.LATEX_REPAIR: frozenset({Zone.MATH, Zone.MARKUP}),
     Kind.LIST: frozenset(Zone),
+    Kind.SCREENSHOT: frozenset({Zone.IMAGE, Zone.LINK}),
     Kind.IMAGE: frozenset({Zone.URL, Zone.LINK}),
 }
 _MARKDOWN_MARK = re.compile(r"[`*_\[\]<>\\$|\r\n\t\"]")
@@ -27,8 +29,14 @@ _MOST_TRIALS = 48
 
 def guard(post: Post, changes: Iterable[Change]) -> list[Change]:
     """The changes that leave all protected text and markup as it was, free of collisions and in reading order."""
+    changes = list(changes)
     allowed = settle(change for change in changes if _allowed(post, change))
-    return [change for field in FIELDS for change in _harmless(post, field, [c for c in allowed if c.field == field])]
+    kept = [change for field in FIELDS for change in _harmless(post, field, [c for c in allowed if c.field == field])]
+    # A definition may go only with the pictures that used it.
+    if removals := [change for change in changes if removes_definition(change)]:
+        freed = {(change.start, change.end) for change in definition_removals(post, kept)}
+        return settle([*kept, *(change for change in removals if (change.start, change.end) in freed)])
+    return kept
 
 
 def _allowed(post: Post, change: Change) -> bool:
@@ -57,6 +65,8 @@ def _allowed(post: Post, change: Change) -> bool:
             return _LIST_MARKER.sub("", old).split() == _LIST_MARKER.sub("", new).split()
         case Kind.IMAGE:
             return all(url in new for url in re.findall(r"https?://[^\s<>)\]]*\w", old))
+        case Kind.SCREENSHOT:
+            return change.field == "body" and (start, end) in [picture[:2] for picture in pictures_in(post)]
         case Kind.LATEXIFY | Kind.LATEX_REPAIR:
             return bool(post.site.math_delimiter) and _in_prose(layout, start) and _in_prose(layout, end)
         case Kind.NOISE:
@@ -135,7 +145,7 @@ def _makes_its_markup(change: Change, made: list[Span], after: Layout, start: in
     if change.kind == Kind.LATEX_REPAIR:
         return all(span.zone in (zone, Zone.MARKUP) for span in made)
     inside = all(span.zone == zone and start <= span.start and span.end <= end for span in made)
-    if zone == Zone.MATH or not inside:
+    if (zone == Zone.MATH and change.kind != Kind.SCREENSHOT) or not inside:
         return inside and bool(made)
     return len(made) == 1 and after.text[made[0].start : made[0].end] == change.replacement.strip()
 

@@ -17,6 +17,7 @@ _DONE = {
     Kind.INLINE_CODE: "formatted code",
     Kind.LATEXIFY: "typeset math with MathJax",
     Kind.LATEX_REPAIR: "repaired MathJax",
+    Kind.SCREENSHOT: "replaced a picture of a formula with MathJax",
     Kind.LIST: "formatted a list",
     Kind.IMAGE: "showed a linked image inline",
     Kind.NOISE: "removed greetings or sign-offs",

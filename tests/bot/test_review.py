@@ -9,6 +9,7 @@ import pytest
 from bot.review import RulesBroken
 from bot.store import Edit, IllegalMove, NoSuchProposal, State, Store, StoreError
 from bot.store.proposals import MOVES, move
+from bot.store.schema import STEPS
 from tests.support import FAULTY, FIXED, TITLE
 
 DISCLOSURE = "(tool-assisted, reviewed by me)"
@@ -122,7 +123,7 @@ def test_a_new_database_is_private_and_survives_a_race_to_create_it(tmp_path):
     with ThreadPoolExecutor(4) as pool:
         store, *_ = pool.map(Store, [path] * 4)
     assert store.value("pragma journal_mode") == "wal"
-    assert store.rows("select name from _sqlite_migrations") == [{"name": "first_tables"}]
+    assert store.rows("select name from _sqlite_migrations") == [{"name": step.__name__} for step in STEPS]
     assert path.stat().st_mode & 0o077 == 0
 
 

@@ -1,0 +1,160 @@
+"""Drafting the posts that hold pictures, in two lanes of their own, so that no other post waits for them.
+
+The quick lane fetches, gates and asks the first reader. Only a post that it cannot settle goes on to the slow lane,
+which asks the second reader.
+"""
+
+import logging
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from dataclasses import replace
+from io import BytesIO
+from typing import TYPE_CHECKING, NamedTuple
+
+from bot.config import Config
+from bot.drafter import Drafter
+from bot.edits import model_post
+from bot.pictures.fetch import FetchFailed, fetch
+from bot.pictures.readers import Readers
+from bot.pictures.wanted import wanted_pictures
+from bot.rounds import Round
+from bot.scoring import ScorerUnavailable, score_each
+from bot.store import PostStatus, SitePost, Store
+from bot.store.pictures import Evidence, posts_in_lane, save_evidence
+from bot.store.posts import set_status, stored_post
+from models.assessment import Assessment, Scorer
+from models.importance.rating import rate
+from models.post import Change, Kind, Post
+from models.post.guard import guard
+from models.post.pictures import Picture, as_mathjax, definition_removals
+from models.screenshot.transcript import Transcript
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+log = logging.getLogger(__name__)
+
+NOTICE = "pictures notice"  # The store's key for why the second reader is not at work.
+_FETCHERS = 8
+_LARGEST_SHOWN = (1600, 1000)
+_REASON = "The picture shows only this formula, which was drawn again and matched symbol for symbol"
+
+
+class _Seen(NamedTuple):
+    picture: Picture
+    image: "Image"
+    transcript: Transcript
+
+
+class Lanes:
+    def __init__(self, config: Config, store: Store, drafter: Drafter, scorer: Scorer, readers: Readers) -> None:
+        self._config, self._store, self._drafter, self._scorer, self._readers = config, store, drafter, scorer, readers
+        self._slow_since: dict[SitePost, float] = {}
+
+    def quick(self, done: Round) -> None:
+        """Each post is taken up as soon as its own pictures have arrived."""
+        now, patience = self._store.clock.now(), self._config.pictures.patience_seconds
+        self._slow_since = {post: self._slow_since.get(post, now) for post in self._posts(PostStatus.SLOW_PICTURES)}
+        lanes = {post: PostStatus.SLOW_PICTURES for post, since in self._slow_since.items() if now - since > patience}
+        lanes |= dict.fromkeys(self._posts(PostStatus.PICTURES), PostStatus.PICTURES)
+        posts = list(lanes)
+
+        with ThreadPoolExecutor(_FETCHERS) as pool:
+            for first in range(0, len(posts), _FETCHERS):  # A backlog's pictures are not all held at once.
+                fetching = {pool.submit(self._fetch, post): post for post in posts[first : first + _FETCHERS]}
+                for future in as_completed(fetching):
+                    post = fetching[future]
+                    self._draft(post, lanes[post], future.result(), done, thorough=False)
+
+    def slow(self, done: Round) -> None:
+        for post in self._posts(PostStatus.SLOW_PICTURES):
+            if self._is_in(post, PostStatus.SLOW_PICTURES):
+                self._draft(post, PostStatus.SLOW_PICTURES, self._fetch(post), done, thorough=True)
+                self._store.remember(NOTICE, self._readers.notice)
+
+    def _posts(self, lane: PostStatus) -> list[SitePost]:
+        return posts_in_lane(self._store, lane, self._config.sites)
+
+    def _is_in(self, post: SitePost, lane: PostStatus) -> bool:
+        return stored_post(self._store, post.site, post.post_id) == (post, lane)
+
+    def _fetch(self, post: SitePost) -> dict[Picture, bytes]:
+        files = {}
+        for picture in wanted_pictures(self._config.pictures, model_post(self._config, self._store, post)):
+            self._store.clock.sleep(0)  # Lets a shutdown in.
+            try:
+                files[picture] = fetch(picture.url, self._config.pictures)
+            except FetchFailed as error:
+                log.info("%s: a picture in post %d is left alone: %s.", post.site, post.post_id, error)
+        return files
+
+    def _draft(
+        self, post: SitePost, lane: PostStatus, files: dict[Picture, bytes], done: Round, *, thorough: bool
+    ) -> None:
+        readers, text = self._readers, model_post(self._config, self._store, post)
+        try:
+            seen = self._read(files, thorough)
+        except ScorerUnavailable as error:
+            done.fault(post.site, str(error))
+            seen = []
+        except Exception as error:  # The rest of the post still deserves its edit.
+            done.fault(post.site, f"The pictures in post {post.post_id} could not be read: {error!r}")
+            seen = []
+
+        doubtful = any(one.transcript.wants_second_reader(readers.threshold) for one in seen)
+        if doubtful and lane is PostStatus.PICTURES and readers.has_second:
+            with self._store.transaction():
+                if self._is_in(post, lane):
+                    set_status(self._store, post, PostStatus.SLOW_PICTURES)
+            return
+
+        evidence = {change: _evidence(text, one) for one in seen if (change := _change(text, one, readers.threshold))}
+        [result] = score_each(self._scorer, [text], self._config.scoring.thresholds)
+        if evidence and isinstance(result, Assessment):
+            result = _with_pictures(text, result, list(evidence))
+        with self._store.transaction():
+            if self._is_in(post, lane):  # Otherwise it was edited meanwhile, or another process got here first.
+                status = self._drafter.record(post, text, result)
+                set_status(self._store, post, status)
+                if status is PostStatus.PROPOSED:
+                    save_evidence(self._store, post, evidence)
+                done.counts[status] += 1
+
+    def _read(self, files: dict[Picture, bytes], thorough: bool) -> list[_Seen]:
+        from models.screenshot.decoding import BadPicture, decode
+
+        seen = []
+        for picture, data in files.items():
+            self._store.clock.sleep(0)
+            try:
+                image = decode(data, self._config.pictures.max_pixels)
+            except BadPicture:
+                continue
+            if not (transcript := self._readers.read(image)).refusal:
+                seen.append(_Seen(picture, image, transcript))
+        if not thorough:
+            return seen
+        transcripts = self._readers.reread([one.image for one in seen], [one.transcript for one in seen])
+        return [one._replace(transcript=transcript) for one, transcript in zip(seen, transcripts, strict=True)]
+
+
+def _change(post: Post, seen: _Seen, threshold: float) -> Change | None:
+    if (offer := seen.transcript.offer(threshold)) is None:
+        return None
+    formula = as_mathjax(post, seen.picture, offer.latex)
+    return Change("body", seen.picture.start, seen.picture.end, formula, Kind.SCREENSHOT, offer.confidence, _REASON)
+
+
+def _evidence(post: Post, seen: _Seen) -> Evidence:
+    """The pixels are saved anew, so that no stranger's file ever reaches the reviewer's browser."""
+    shown, file = seen.image.copy(), BytesIO()
+    shown.thumbnail(_LARGEST_SHOWN)
+    shown.info.clear()
+    shown.save(file, "PNG")
+    readings = [(as_mathjax(post, seen.picture, one.latex), one.confidence) for one in seen.transcript.readings]
+    return Evidence(file.getvalue(), readings)
+
+
+def _with_pictures(post: Post, assessment: Assessment, formulas: list[Change]) -> Assessment:
+    changes = guard(post, [*assessment.changes, *formulas, *definition_removals(post, formulas)])
+    rating = rate(post, changes, assessment.needs)
+    return replace(assessment, changes=changes, importance=rating.importance, why=rating.why)

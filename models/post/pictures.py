@@ -1,0 +1,111 @@
+"""The pictures that a post shows, and the link definitions that they lean on."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import pairwise
+from typing import NamedTuple
+
+from models.post.change import Change, Kind
+from models.post.layout import Layout, Zone
+from models.post.post import Post
+
+_TARGET = r"""(?:\[([^\[\]]{1,200})\]|\( *<?([^\s<>()]{1,500})>? *(?:"[^"\n]{0,200}" *)?\))"""
+_IMAGE = rf"!\[[^\[\]]{{0,500}}\]{_TARGET}"
+# A picture in a link, a bare one, or the link that the editor gives newcomers in a picture's place.
+_PICTURE = re.compile(rf"\[{_IMAGE}\]{_TARGET}|{_IMAGE}|\[enter image description here\]{_TARGET}")
+_DEFINITION = re.compile(r"\s*\[([^\[\]]+)\]:\s*<?([^\s<>]+)")
+_BRACKETED = re.compile(r"\[([^\[\]]{1,200})\]")
+_MAY_REFER = (Zone.LINK, Zone.IMAGE, Zone.BLOCK_QUOTE, Zone.TABLE, Zone.HTML)
+
+
+class Picture(NamedTuple):
+    """`body[start:end]` is its Markdown, with any link round it."""
+
+    start: int
+    end: int
+    url: str
+    alone: bool  # Whether it has its line to itself.
+
+
+def pictures_in(post: Post) -> list[Picture]:
+    """Those that could give way to text: not one in a quotation or table, or that links to anything but itself."""
+    layout, pictures = post.layout("body"), []
+    urls = _definitions(layout)
+    links = layout.spans_of(Zone.LINK)
+    link_words = [(a.end, b.start) for a, b in pairwise(links) if post.body[a.start : a.end] == "["]
+    for found in _PICTURE.finditer(post.body):
+        start, end = found.span()
+        spans = layout.spans_in(start, end)
+        if not spans or (spans[0].start, spans[-1].end) != (start, end):
+            continue
+        if any(span.zone not in (Zone.IMAGE, Zone.LINK) for span in spans):
+            continue
+        targets = {url for label in found.groups()[::2] if label for url in urls[_key(label)]}
+        targets.update(filter(None, found.groups()[1::2]))
+        if len(targets) == 1 and not any(first <= start < last for first, last in link_words):
+            alone = any((line.start, line.end) == (start, end) and line.role != "heading" for line in layout.lines)
+            pictures.append(Picture(start, end, targets.pop(), alone))
+    return pictures
+
+
+def as_mathjax(post: Post, picture: Picture, latex: str) -> str:
+    mark = "$$" if picture.alone else post.site.math_delimiter
+    return f"{mark}{latex}{mark}"
+
+
+def removes_definition(change: Change) -> bool:
+    return change.kind == Kind.SCREENSHOT and not change.replacement
+
+
+def definition_removals(post: Post, changes: Iterable[Change]) -> list[Change]:
+    """A change for each definition that the replacing of these pictures leaves unused."""
+    replaced = [change for change in changes if change.kind == Kind.SCREENSHOT and change.replacement]
+    if not replaced:
+        return []
+    body, removals = post.body, []
+    unused = _labels_in_use(post) - _labels_in_use(post.edited(replaced))
+    definitions = post.layout("body").spans_of(Zone.DEFINITION)
+    for span in definitions:
+        if _label(body[span.start : span.end]) not in unused:
+            continue
+        start = len(body[: span.start].rstrip(" "))
+        end = span.end + len(re.match(r"[ \t]*(?:\r?\n)?", body[span.end :])[0])  # type: ignore[index]
+        before = len(body[:start].rstrip())
+        if end == len(body) and not any(other.start < before <= other.end for other in definitions):
+            start = before
+        confidence = min(change.confidence for change in replaced)
+        removals.append(Change("body", start, end, "", Kind.SCREENSHOT, confidence, "Nothing uses this link any more"))
+    return removals
+
+
+def uses_definition(post: Post, definition: str) -> bool:
+    return _label(definition) in _labels_in_use(post)
+
+
+def lost_definitions(before: Post, after: Post) -> list[str]:
+    """The labels whose definition has gone though the text still refers to them."""
+    gone = _definitions(before.layout("body")).keys() - _definitions(after.layout("body")).keys()
+    return sorted(gone & {_key(label) for label in re.findall(r"\]\[([^\[\]]{1,200})\]", after.body)})
+
+
+def _definitions(layout: Layout) -> defaultdict[str, set[str]]:
+    urls = defaultdict(set)
+    for span in layout.spans_of(Zone.DEFINITION):
+        if found := _DEFINITION.match(layout.text, span.start, span.end):
+            urls[_key(found[1])].add(found[2])
+    return urls
+
+
+def _labels_in_use(post: Post) -> set[str]:
+    spans = post.layout("body").spans_of(*_MAY_REFER)
+    return {_key(label) for span in spans for label in _BRACKETED.findall(post.body, span.start, span.end)}
+
+
+def _label(definition: str) -> str | None:
+    found = _DEFINITION.match(definition)
+    return _key(found[1]) if found else None
+
+
+def _key(label: str) -> str:
+    return " ".join(label.split()).casefold()

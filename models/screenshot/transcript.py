@@ -1,0 +1,21 @@
+"""What reading a picture yields. Importing this loads no model."""
+
+from typing import NamedTuple
+
+
+class Reading(NamedTuple):
+    latex: str
+    confidence: float  # The calibrated chance that it is exactly right.
+    similarity: float  # The paper's likeness of its drawing to the picture, from 0 to 1.
+
+
+class Transcript(NamedTuple):
+    readings: tuple[Reading, ...] = ()  # Best first.
+    refusal: str = ""  # Why the picture is not to be replaced, whatever it says.
+    reader: str = ""  # The one that gave the best reading.
+
+    def offer(self, threshold: float) -> Reading | None:
+        return self.readings[0] if self.readings and self.readings[0].confidence >= threshold else None
+
+    def wants_second_reader(self, threshold: float) -> bool:
+        return not self.refusal and self.offer(threshold) is None
