@@ -79,8 +79,8 @@ class Formulas:
             mathml = self._converter.convert_with_local_state(self._expanded(latex), displaystyle=display)
         except (LatexError, ValueError):
             return Markup('<code class="tex" title="Not drawn here. The site may draw it.">{}</code>').format(source)
-        # Some fonts draw the combining line that math-core uses for \overline through the letter, not over it.
-        mathml = mathml.replace("\N{COMBINING LOW LINE}</mo></mover>", "\N{OVERLINE}</mo></mover>")
+        # Many fonts cannot stretch the line of \overline or \underline, which hides its reach, so CSS draws it.
+        mathml = mathml.replace('<mo stretchy="true">\N{COMBINING LOW LINE}</mo>', '<mspace class="line"></mspace>')
         return Markup(_CLEANER.clean(re.sub(r' style="([^"<>]*)"', _style_as_attributes, mathml)))
 
     def draw_text(self, layout: Layout, start: int = 0, end: int | None = None) -> Markup:

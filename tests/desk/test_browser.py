@@ -213,6 +213,15 @@ def test_a_draft_is_checked_and_copied_but_never_stored(world, page, desk_url):
     assert world.review.post_counts() == {}
 
 
+def test_an_overline_spans_all_that_it_covers(page, desk_url):
+    page.goto(f"{desk_url}/check")
+    page.get_by_label("Site").fill("math")
+    page.get_by_label("Body").fill(r"Take $\overline{a+b+c}$.")
+    go(page, "Control+Enter")
+    page.keyboard.press("p")
+    expect(page.locator("#after mover > mrow")).to_have_css("border-top-style", "solid")
+
+
 def test_no_page_is_wider_than_a_phone(page, review, desk_url):
     page.set_viewport_size({"width": 320, "height": 640})
     review(f"{FAULTY} {'w' * 200}\n\n    {'code ' * 60}", title="W" * 100)

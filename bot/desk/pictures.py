@@ -1,0 +1,72 @@
+"""A picture above the formula that would take its place, with the other readings a key away."""
+
+from itertools import count
+from typing import NamedTuple
+
+from flask import Blueprint, Response, abort, get_template_attribute
+from markupsafe import Markup
+
+from bot.desk.context import desk
+from bot.desk.formulas import Formulas
+from bot.drafting import Draft
+from bot.store import Proposal, State
+from bot.store.pictures import png_of, readings_of
+from models.post import Change
+
+pages = Blueprint("pictures", __name__)
+
+
+class Choice(NamedTuple):
+    toggle: str
+    key: str | None  # Its digit, while they last.
+    formula: Markup
+    confidence: float
+    chosen: bool
+
+
+class Panel(NamedTuple):
+    position: int
+    source: str  # What the draft has in the picture's place. Empty while the picture stays.
+    formula: Markup
+    choices: list[Choice]
+
+
+@pages.get("/proposals/<int:proposal_id>/pictures/<int(max=999999):position>.png")
+def png(proposal_id: int, position: int) -> Response:
+    review = desk().review
+    return Response(png_of(review.store, review.get(proposal_id).id, position) or abort(404), mimetype="image/png")
+
+
+def with_choice(proposal: Proposal, draft: Draft, toggle: str | None) -> Draft:
+    """The draft with the reading that the page's toggle names, if it names one."""
+    for position, readings in readings_of(desk().review.store, proposal.id).items():
+        for number, (text, _) in enumerate(readings):
+            if toggle == _toggle(position, number):
+                return draft.rewritten(proposal.changes[position], text)
+    return draft
+
+
+def panels(proposal: Proposal, draft: Draft) -> Markup:
+    digits, shown = map(str, count(1)), []
+    for position, readings in readings_of(desk().review.store, proposal.id).items():
+        source = _in_place_of(proposal.changes[position], draft)
+        choices = [
+            Choice(_toggle(position, number), key if len(key) == 1 else None, _drawn(text), confidence, text == source)
+            for (number, (text, confidence)), key in zip(enumerate(readings), digits, strict=False)
+        ]
+        shown.append(Panel(position, source, _drawn(source), choices))
+    return get_template_attribute("desk/pictures.html", "panels")(proposal.id, shown, proposal.state is State.QUEUED)
+
+
+def _toggle(position: int, number: int) -> str:
+    return f"c{position}-reading-{number}"
+
+
+def _in_place_of(change: Change, draft: Draft) -> str:
+    if change not in draft.kept:
+        return ""
+    return (draft.typing_over(change) or change).replacement.strip()
+
+
+def _drawn(source: str) -> Markup:
+    return Formulas().draw(source) if source else Markup()
