@@ -7,13 +7,17 @@ from typing import NamedTuple
 
 from models.code.features import open_brackets
 from models.code.rows import Row, State
+from models.code.tags import WORDS
 from models.post import Site
+from models.post.wordlists import read_words
 
 _SURE = 6.0  # Larger logits say no more than this one.
 _SPLIT = 1.0  # The logit from which two stretches of code are two blocks.
 _DOUBTFUL = -2.0  # A row down to this logit is still code, if brackets or the rows round it say so.
 _LONGEST_HOLE = 4
 _QUOTE = re.compile(r" {0,3}>(?!>>| ?[\w.$]+ ?<-| ?[a-z][\w.]*\()")  # But not Python's or R's prompt.
+_OPENING = re.compile(r"\s?([A-Za-z']+),? +[A-Za-z']+\b(?![(.])")
+_HEADING = re.compile(r" {0,3}#{1,6} ?(?!include|define|import|pragma|if|endif|region|endregion)[A-Za-z][^=;{}]*$")
 _SENTENCE = re.compile(r"(?:[A-Za-z][a-z']*,? ){5}")
 
 
@@ -43,26 +47,36 @@ class Evidence(NamedTuple):
 def find_runs(reading: Reading) -> Iterator[range]:
     """The positions of each block's rows. A block holds at least one bare row, and existing blocks only whole."""
     rows = reading.rows
-    reading = reading._replace(code=list(_without_quotations(reading)))
+    reading = reading._replace(code=list(_overruled(reading)))
     is_code = [logit > 0 for logit in reading.code]
     start = 0
     while start < len(rows):
         stop = _end_of_run(reading, is_code, start) if is_code[start] else start
-        if any(row.state == State.BARE for row in rows[start:stop]):
-            yield range(start, stop)
+        run = _without_headings(rows, range(start, stop))
+        if any(rows[at].state == State.BARE for at in run):
+            yield run
         start = max(stop, start + 1)
 
 
-def _without_quotations(reading: Reading) -> Iterator[float]:
-    """The logits, overruled for existing blocks and for what the author quoted, however much it looks like code."""
+def _overruled(reading: Reading) -> Iterator[float]:
+    """The logits, overruled for existing blocks, quotations, and sentences, however much code is in them."""
     previous, quoting = -math.inf, False
     for row, logit in zip(reading.rows, reading.code, strict=True):
         if row.gap or previous <= 0:
             quoting = (quoting and not row.gap) or bool(_QUOTE.match(row.text))
         if row.state != State.BARE:
             logit, quoting = -math.inf if row.state == State.SEALED else math.inf, False
+        elif (words := _OPENING.match(row.text)) and words[1] in read_words(WORDS / "sentence_openers.txt"):
+            logit = min(logit, _DOUBTFUL)
         previous = -math.inf if quoting else logit
         yield previous
+
+
+def _without_headings(rows: list[Row], run: range) -> range:
+    """A lone `# Title` at a block's edge looks like a comment, but is as likely to be a heading."""
+    if run and _HEADING.match(rows[run[-1]].text) and (rows[run[-1]].gap or len(run) == 1):
+        run = run[:-1]
+    return run[1:] if len(run) > 1 and _HEADING.match(rows[run[0]].text) and rows[run[1]].gap else run
 
 
 def _end_of_run(reading: Reading, is_code: list[bool], start: int) -> int:

@@ -49,13 +49,16 @@ class CodeFormatter:
             ):
                 continue  # These backticks belong to the code round them.
             taken.update(range(first, last + 1))
-            logits = reading.code[first : last + 1]
+            inside = [
+                at for at in range(first, last + 1) if rows[at].start >= rewrite.start and rows[at].text.strip("` ")
+            ]
+            least = min((reading.code[at] for at in inside), default=0.0)
             paired = any(span.end >= rows[last].start for span in layout.spans_in(rewrite.start, rows[first].end))
-            # The author has called it code. Only backticks that Markdown did not pair may be two unrelated slips.
-            yield _change(rewrite, min(_sigmoid(sum(logits) / len(logits) + (4 if paired else 1)), 0.97))
+            # The author has called it code. But backticks that Markdown did not pair may be two unrelated slips.
+            yield _change(rewrite, min(_sigmoid(least + (4 if paired else 2)), 0.97))
 
         for run in runs:
-            if taken.isdisjoint(run) and (block := wrap_rows(layout, rows, run)):
+            if taken.isdisjoint(run) and (block := wrap_rows(post, rows, run)):
                 terms = evidence(reading, run, post.site)._asdict() | {"bias": 1}
                 yield _change(block, _sigmoid(sum(terms[name] * slope for name, slope in self._calibration.items())))
         yield from (_change(rewrite, 0.9) for rewrite in hidden_first_lines(layout, rows))

@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator
 
 from models.code.features import open_brackets
-from models.code.tags import TAG, WORDS, site_allows
+from models.code.tags import TAG, WORDS, is_styling, site_allows
 from models.post import Change, Kind, Layout, Line, Post, Site, Span, Zone
 from models.post.layout import TEXT_ZONES
 from models.post.wordlists import read_words
 
 _REACH = 120  # No name is longer, and looking no further keeps the time linear.
-_NAME_BEFORE = re.compile(r"(?:[\w$@#~%/\\<\[(=*+-]|[.:,](?=[\w<:/\\.])|(?<=<\w), )*\Z")
+_NAME_BEFORE = re.compile(r"(?:[\w$@#~%/\\<\[(=*+-]|[.:,](?=[\w<:/\\.])|\([\w.]*\)(?=\.))*\Z")
+_EARLIER_PARAMETERS = re.compile(r"(?<![\w.:])[\w.:]+<(?:[\w.:?\[\]]+, ){1,4}\Z")
 _NAME_AFTER = re.compile(r"(?:[\w$/\\<>\[\]()=*+&-]|[.:,](?=[\w<:/]))*")
 _NAMED_AS_TAG = re.compile(r" (?:tags?|elements?)\b")
 _SPECIAL_NAME = re.compile(r"__(\w+?)__(?!\w)")
@@ -57,7 +58,7 @@ def _is_code(text: str, tag: re.Match[str], site: Site, closed: set[str]) -> boo
         generic = word_before and name in ("A", "B", "I", "S")
         mentioned = text[tag.start() - 1 : tag.start()] == " " and _NAMED_AS_TAG.match(text, tag.end())
         return site.programming and name.lower() not in closed and not rest and bool(generic or mentioned)
-    if name.lower() in closed and name.lower() in read_words(WORDS / "styling_tags.txt"):
+    if name.lower() in closed and is_styling(tag):
         return not tag["slash"] and bool(_NAMED_AS_TAG.match(text, tag.end()))
     if rest and "=" not in rest and (word_before or word_after):  # As in: when x<y and y>z.
         return not word_after and site.programming and len(name) > 2
@@ -100,6 +101,9 @@ def _whole_name(layout: Layout, line: Line, start: int, end: int) -> tuple[int, 
     before = _NAME_BEFORE.search(text, edge, start + 1) or _NAME_BEFORE.search(text, edge, start)
     after = _NAME_AFTER.match(text, end, min(line.end, end + _REACH))
     first, last = min(before.start(), start) if before else start, after.end() if after else end
+    if text.count(">", first, last) > text.count("<", first, last):
+        outer = _EARLIER_PARAMETERS.search(text, edge, first)
+        first = outer.start() if outer else first
     while first < start and (text[first] in "(*" or (text[first] == "[" and open_brackets(text[first:last]) > 0)):
         first += 1
     while last > end and (text[last - 1] in "*(" or (text[last - 1] in ")]" and open_brackets(text[first:last]) < 0)):

@@ -13,9 +13,17 @@ def site_allows(name: str) -> bool:
     return name.lower() in read_words(WORDS / "site_tags.txt")
 
 
+def is_styling(tag: re.Match[str]) -> bool:
+    """Whether the site removes the tag, but its author may have hoped to style prose with it."""
+    return tag["name"].lower() in read_words(WORDS / "styling_tags.txt") and not is_scripted(tag)
+
+
+def is_scripted(tag: re.Match[str]) -> bool:
+    """Whether the tag has attributes that make sense only in a page of the author's own."""
+    return bool(re.search(r"\b(?:class|id|on\w+)=", tag["rest"] or ""))
+
+
 def holds_only_markup(text: str) -> bool:
-    """Whether the text has tags, all of which the site would display as markup. `Pair<A>` has none."""
+    """Whether the text has tags, all of which may be meant as markup. `Pair<A>` has none."""
     tags = [tag for tag in TAG.finditer(text) if not (len(tag["name"]) == 1 and tag["name"].isupper())]
-    return bool(tags) and all(
-        site_allows(tag["name"]) and not re.search(r"\b(?:class|id|style|on\w+)=", tag["rest"] or "") for tag in tags
-    )
+    return bool(tags) and all(is_styling(tag) or (site_allows(tag["name"]) and not is_scripted(tag)) for tag in tags)

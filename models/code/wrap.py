@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from models.code.rows import FENCE, Row, State
-from models.code.tags import holds_only_markup
-from models.post import Layout, Zone
+from models.code.tags import TAG, holds_only_markup
+from models.post import Layout, Post, Zone
 
 _LIST_MARKER = re.compile(r" {0,3}(?:[-*+]|\d{1,9}[.)]) {1,4}(?=\S)")
 # Inside a block, what the author typed to make bare code display would show as part of it.
-_WORKAROUND = re.compile(r"&(?:lt|nbsp|emsp);.*|\\[_<]\w|^\s*\\[#*]|^\s*\*\*\w[^*]*\*\*\s*$")
+_WORKAROUND = re.compile(r"&(?:lt|nbsp|emsp);|\\[_<]\w|^\s*\\[#*]|^\s*\*\*\w[^*]*\*\*\s*$")
+_PROSE_WITH_CODE = re.compile(r"\s*[A-Z][a-z']*(?:(?:,? [a-z']+)* `\w|(?:,? [a-z']+)+:? <\w)")
 _STATEMENT = re.compile(r".*;\s*$|\s*(?:import|from|using|package|#include) [^({]*$")
 _FALSE_FENCES = ("'''", "´´´")
 _BACKTICKED = re.compile(
@@ -28,9 +29,11 @@ class Rewrite(NamedTuple):
     reason: str
 
 
-def wrap_rows(layout: Layout, rows: Sequence[Row], run: range) -> Rewrite | None:
+def wrap_rows(post: Post, rows: Sequence[Row], run: range) -> Rewrite | None:
     """One block for the run of rows, or None if markup that the author meant would be lost or become code."""
-    block = rows[run.start : run.stop]
+    layout, block = post.layout("body"), rows[run.start : run.stop]
+    if not post.site.programming and TAG.match(block[0].text.lstrip()):  # There, HTML is an attempt at markup.
+        return None
     if _is_marked_up(layout, [row for row in block if row.state == State.BARE]):
         return None
     marked = sum(row.state != State.BARE for row in block)
@@ -94,21 +97,25 @@ def hidden_first_lines(layout: Layout, rows: Sequence[Row]) -> Iterator[Rewrite]
         opening = row.state == State.FENCED and (not at or rows[at - 1].block != row.block) and FENCE.match(row.text)
         if opening and _CODE_AS_LANGUAGE.match(code := row.text[opening.end() :].strip()):
             end = blocks[row.block].end
-            text = opening[0] + layout.newline + " " * row.indent + code + layout.text[row.end : end]
-            yield Rewrite(row.start, end, text, "Code on the line of the opening fence is not shown.")
+            rest = layout.text[row.end : end]
+            # A block that is not closed properly has swallowed prose, and needs a person.
+            if rest.count(opening[1]) == 1 and rest.rpartition("\n")[2].strip() == opening[1]:
+                text = opening[0] + layout.newline + " " * row.indent + code + rest
+                yield Rewrite(row.start, end, text, "Code on the line of the opening fence is not shown.")
 
 
 def _is_marked_up(layout: Layout, bare: list[Row]) -> bool:
     items = [bool(_LIST_MARKER.match(row.text.lstrip())) for row in bare]
-    if items[0] and sum(items) > len(items) / 2:
+    if (items[0] and sum(items) > len(items) / 2) or _PROSE_WITH_CODE.match(bare[0].text):
         return True
     if any(_WORKAROUND.search(row.text) for row in bare) or holds_only_markup("\n".join(row.text for row in bare)):
         return True
     formulas = 0
     for row in bare:
         for span in layout.spans_in(row.start, row.end):
-            whole_line = span.end - span.start == len(row.text.strip()) and span.start >= row.start
-            if span.zone in (Zone.IMAGE, Zone.DEFINITION) or (span.zone == Zone.INLINE_CODE and whole_line):
+            opens_row = span.start == row.end - len(row.text.lstrip()) and span.end <= row.end
+            ticked = span.zone == Zone.INLINE_CODE and opens_row and (row is bare[0] or span.end == row.end)
+            if span.zone in (Zone.IMAGE, Zone.DEFINITION, Zone.TABLE) or ticked:
                 return True
             formulas += (min(span.end, row.end) - max(span.start, row.start)) * (span.zone == Zone.MATH)
     return formulas > 0.4 * sum(len(row.text) for row in bare)

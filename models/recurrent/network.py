@@ -20,9 +20,9 @@ _DRIFT = 24  # How far the output may run ahead of the input, or behind it.
 
 
 def to_tokens(sentences: Sequence[tuple[Field, str]]) -> Tensor:
-    """(sentences, longest + 2): the field's start token, the characters, END, then padding."""
+    """(sentences, width): the field's start token, the characters, END, then padding."""
     rows = [[START[field], *(_FIRST_CHARACTER + ALPHABET.index(c) for c in text), END] for field, text in sentences]
-    width = max(map(len, rows))
+    width = -(-max(map(len, rows)) // 8) * 8  # Few sizes, since bfloat16 kernels are compiled for each.
     return torch.tensor([row + [PAD] * (width - len(row)) for row in rows])
 
 

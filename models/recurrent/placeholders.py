@@ -50,7 +50,8 @@ def mask(layout: Layout, start: int, end: int) -> Masked | None:
     if len(merged) > len(PLACEHOLDERS):
         return None
 
-    text, edges, hidden, cursor = "", [], {}, start
+    edges: list[int] = []
+    text, hidden, cursor = "", {}, start
     for placeholder, (first, last) in zip(PLACEHOLDERS, merged, strict=False):
         text += layout.text[cursor:first] + placeholder
         edges += range(cursor, first + 1)

@@ -3,7 +3,8 @@ import math
 from models.post import Change, Kind
 from training.metrics import ChangeScores, Tally, bleu, gleu
 
-SOURCE, REFERENCE = ["so", "he", "go", "to", "the", "shop", "every", "day"], ["so", "he", "goes", "to", "the", "shop", "every", "day"]
+SOURCE = ["so", "he", "go", "to", "the", "shop", "every", "day"]
+REFERENCE = ["so", "he", "goes", "to", "the", "shop", "every", "day"]
 
 
 def test_a_tally_weighs_precision_twice():

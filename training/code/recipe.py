@@ -30,6 +30,7 @@ from training.metrics import Tally
 
 _STEPS = 6000
 _HELD_OUT = 2500  # The most posts that calibration or evaluation reads.
+_RARITY = 3  # Bare code is far rarer in new posts than in damaged ones, so calibration counts wrong blocks this often.
 _NOISE = 0.01  # The share of labels taken to be wrong: prose in code blocks, and code that nobody formatted.
 
 
@@ -115,13 +116,13 @@ def _calibrate(network: LineClassifier, corpus: Corpus, seed: int) -> dict[str, 
         posts = [example.post() for example in chunk]
         for (site, lines), post, reading in zip(chunk, posts, read_posts(network, posts), strict=True):
             for run in find_runs(reading):
-                if wrap_rows(post.layout("body"), reading.rows, run):
+                if wrap_rows(post, reading.rows, run):
                     cut_short = any(lines[at].code for at in touching(reading.rows, run))
                     rows.append(evidence(reading, run, site))
                     verdicts.append(all(lines[at].code is not False for at in run) and not cut_short)
     if len(set(verdicts)) < 2 or len(verdicts) < 100:
         return {"bias": 0.0, "mean_logit": 1.0}  # Too little to fit.
-    fitted = LogisticRegression(max_iter=1000).fit(rows, verdicts)
+    fitted = LogisticRegression(max_iter=1000, class_weight={False: _RARITY, True: 1}).fit(rows, verdicts)
     terms = zip(("bias", *Evidence._fields), (*fitted.intercept_, *fitted.coef_[0]), strict=True)
     return {name: round(float(value), 4) for name, value in terms}
 

@@ -23,7 +23,7 @@ from training.loop import Schedule, fit, shuffled_index
 from training.metrics import ChangeScores
 from training.pairs import SentencePair, Split, lasting_sentence_pairs, split_of
 
-_STEPS = 4000
+_STEPS = 7500
 
 Pairs = list[tuple[Site, SentencePair]]
 
@@ -55,7 +55,7 @@ def train(job: Job, settings: Settings) -> None:
         network,
         lambda step, _: _tensors(batches[shuffled_index(step, len(batches), job.seed)]),
         lambda batch: network.loss(*batch),
-        Schedule(job.steps or _STEPS, settings.learning_rate, bf16=choose_device(job.device).type == "cuda"),
+        Schedule(job.steps or _STEPS, settings.learning_rate, validate_every=1000),
         job,
         name=NAME,
         validate=validate if held_out else None,
