@@ -9,7 +9,7 @@ from flask.typing import ResponseReturnValue
 from jinja2 import StrictUndefined
 from werkzeug.exceptions import HTTPException
 
-from bot.desk import check, lists, proposal, wording
+from bot.desk import check, lists, pictures, proposal, wording
 from bot.desk.context import Desk, chosen_site, desk, link
 from bot.desk.security import protect
 from bot.errors import CopydeskError
@@ -32,7 +32,7 @@ def create_app(review: Review, scorer: Scorer | None = None, *, practice: bool =
 
     app.extensions["desk"] = Desk(review, assess if scorer else None, practice, can_send)
     protect(app)
-    for pages in (lists.pages, proposal.pages, check.pages):
+    for pages in (lists.pages, proposal.pages, pictures.pages, check.pages):
         app.register_blueprint(pages)
 
     app.jinja_options = {"undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}

@@ -43,7 +43,8 @@ def word_diff(old: str, new: str, *, brief: bool = False) -> Markup:
     """Both texts in one, with <del> and <ins>. A brief one leaves out the middle of long stretches."""
     shown = _shortened if brief else as_typed
     parts, cursor = [], 0
-    for start, end, text in gaps(old, new):
+    typeset_picture = old.startswith(("![", "[")) and new.startswith(("$", "\\$"))  # They share marks by chance.
+    for start, end, text in [(0, len(old), new)] if typeset_picture else gaps(old, new):
         parts += [escape(shown(old[cursor:start])), _tagged("del", shown(old[start:end])), _tagged("ins", shown(text))]
         cursor = end
     return Markup().join([*parts, shown(old[cursor:])])

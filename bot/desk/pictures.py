@@ -10,7 +10,7 @@ from bot.desk.context import desk
 from bot.desk.formulas import Formulas
 from bot.drafting import Draft
 from bot.store import Proposal, State
-from bot.store.pictures import png_of, readings_of
+from bot.store.pictures import NOTICE, count_in_lanes, png_of, readings_of
 from models.post import Change
 
 pages = Blueprint("pictures", __name__)
@@ -35,6 +35,14 @@ class Panel(NamedTuple):
 def png(proposal_id: int, position: int) -> Response:
     review = desk().review
     return Response(png_of(review.store, review.get(proposal_id).id, position) or abort(404), mimetype="image/png")
+
+
+@pages.app_template_global()
+def picture_status() -> Markup:
+    review = desk().review
+    waiting = count_in_lanes(review.store)
+    notice = review.store.recall(NOTICE, "") if review.config.pictures.second_reader else ""
+    return get_template_attribute("desk/pictures.html", "status")(waiting, notice)
 
 
 def with_choice(proposal: Proposal, draft: Draft, toggle: str | None) -> Draft:

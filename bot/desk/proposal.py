@@ -6,6 +6,7 @@ from typing import Any
 from flask import Blueprint, redirect, render_template
 from flask.typing import ResponseReturnValue
 
+from bot.desk import pictures
 from bot.desk.bench import sent_work, state_of, view_of
 from bot.desk.context import chosen_site, desk, link
 from bot.desk.sheet import Sheet
@@ -29,6 +30,7 @@ def show(proposal_id: int) -> ResponseReturnValue:
         "desk/proposal.html",
         proposal=proposal,
         sheet=Sheet(draft, proposal.needs),
+        pictures=pictures.panels(proposal, draft),
         problems=broken_rules(review.config.rules, draft.post, proposal.edit),
         moves=MOVES[proposal.state] if proposal.state is not State.SENDING else set(),
         next_page=_next_page(proposal),
@@ -45,10 +47,12 @@ def redraw(proposal_id: int) -> ResponseReturnValue:
     """It only reads."""
     proposal = desk().review.get(proposal_id)
     work = sent_work()
-    draft = work.applied_to(_blank(proposal))
+    draft = pictures.with_choice(proposal, work.applied_to(_blank(proposal)), work.toggle)
     edit = _edit(draft, work.summary)
     problems = broken_rules(desk().review.config.rules, draft.post, edit)
-    return view_of(Sheet(draft, proposal.needs)) | {"summary": edit.summary, "problems": problems}
+    view = view_of(Sheet(draft, proposal.needs))
+    view["parts"]["pictures"] = str(pictures.panels(proposal, draft))
+    return view | {"summary": edit.summary, "problems": problems}
 
 
 @pages.post("/approve")

@@ -15,6 +15,7 @@ from models.edit_types.hints import Hint, hints
 from models.importance import Difference, compare
 from models.post import Change, Field, Kind, Post, Site, Zone
 from models.post.change import FIELDS
+from models.post.pictures import removes_definition
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,7 @@ class Sheet:
                 edit,
                 on=edit in applied,
                 typed_over=isinstance(edit, Change) and draft.typing_over(edit) is not None,
-                warning=warnings.get(edit, ""),
+                warning="" if isinstance(edit, Change) and removes_definition(edit) else warnings.get(edit, ""),
                 excerpt=diff.excerpt(draft.post.text(edit.field), edit),
                 formula=formulas.get(edit, Markup()),
             )

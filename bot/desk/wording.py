@@ -23,6 +23,7 @@ ERRORS = {
 _KINDS = {
     Kind.NOISE: "Greeting or thanks",
     Kind.TITLE_TAG: "Tag in the title",
+    Kind.SCREENSHOT: "Picture to MathJax",
     Kind.LATEXIFY: "MathJax",
     Kind.LATEX_REPAIR: "MathJax repair",
 }

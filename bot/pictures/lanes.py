@@ -19,7 +19,7 @@ from bot.pictures.wanted import wanted_pictures
 from bot.rounds import Round
 from bot.scoring import ScorerUnavailable, score_each
 from bot.store import PostStatus, SitePost, Store
-from bot.store.pictures import Evidence, posts_in_lane, save_evidence
+from bot.store.pictures import NOTICE, Evidence, posts_in_lane, save_evidence
 from bot.store.posts import set_status, stored_post
 from models.assessment import Assessment, Scorer
 from models.importance.rating import rate
@@ -33,7 +33,6 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-NOTICE = "pictures notice"  # The store's key for why the second reader is not at work.
 _FETCHERS = 8
 _LARGEST_SHOWN = (1600, 1000)
 _REASON = "The picture shows only this formula, which was drawn again and matched symbol for symbol"

@@ -10,6 +10,8 @@ from bot.store.proposals import find_proposals
 from bot.store.records import PostStatus, SitePost
 from models.post import Change
 
+NOTICE = "pictures notice"  # The key under which the store remembers why the second reader is not at work.
+
 
 class Evidence(NamedTuple):
     png: bytes
@@ -19,6 +21,11 @@ class Evidence(NamedTuple):
 def posts_in_lane(store: Store, lane: PostStatus, sites: Sequence[str]) -> list[SitePost]:
     sql = "select * from posts where status = ? and site in (select value from json_each(?)) order by created_at"
     return [post_from_row(row) for row in store.rows(sql, lane, json.dumps(sites))]
+
+
+def count_in_lanes(store: Store) -> int:
+    sql = "select count(*) from posts where status in (?, ?)"
+    return store.value(sql, PostStatus.PICTURES, PostStatus.SLOW_PICTURES)
 
 
 def save_evidence(store: Store, post: SitePost, evidence: Mapping[Change, Evidence]) -> None:
