@@ -6,6 +6,7 @@ from pathlib import Path
 from models.assessment import DEFAULT_THRESHOLDS, Assessment, Proposer
 from models.code.formatter import CodeFormatter
 from models.importance.rating import rate
+from models.latex.proposer import LatexProposer
 from models.network.device import choose_device
 from models.post import Change, Kind, Post
 from models.post.guard import guard
@@ -24,6 +25,7 @@ class Pipeline:
     def __init__(self, corrector: str = "tagger", device: str = "auto", weights: Path | None = None) -> None:
         self._proposers: list[Proposer] = [
             CodeFormatter(device, weights),
+            LatexProposer(device, weights),
             _load_corrector(corrector, device, weights),
         ]
 

@@ -110,6 +110,8 @@ def atoms_of(typed: str, context: Context) -> list[Atom]:
             raise Unclear("a quantity, or two numbers that would run together")
         if atom.role == Role.LARGE and atom.text.isascii() and atom.text.isalpha() and after.text != "_":
             raise Unclear("a word, since it has no limits")
+        if after.role == Role.DOTS and atom.role in (Role.OPERATOR, Role.TIMES, Role.RELATION):
+            after.options = after.options[::-1]  # Between signs, the dots are usually raised.
         if atom.text in "Δ∆" and re.fullmatch("[A-Z]{3}", after.text):
             atom.options = (r"\triangle",)
     return atoms

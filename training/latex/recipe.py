@@ -95,7 +95,7 @@ def train_transformer(corpus: Corpus, job: Job, settings: Settings) -> None:
     sequences = list(_sequences(filter(None, map(teachable, corpus.pairs)), settings.placeholders))
     if not sequences:
         raise TrainingError("These dumps have no formulas that people could have typed in plain text.")
-    counts = Counter(token for source, target in sequences for token in {*source, *target})
+    counts = Counter(token for source, target in sequences for token in dict.fromkeys(source + target))
     vocabulary = Vocabulary(token for token, count in counts.most_common() if count >= min(20, len(sequences) // 1000))
     rows = [
         ([*vocabulary.encode(source), END], [START, *vocabulary.encode(target), END]) for source, target in sequences
