@@ -10,8 +10,9 @@ from markupsafe import Markup
 from bot.desk.context import desk
 from bot.desk.preview import render_title
 from bot.edits import model_post
-from bot.store import SitePost, State
-from models.post import Change, Kind, Post
+from bot.labels import counted, kind_label, state_label
+from bot.store import SitePost
+from models.post import Change, Post
 
 ERRORS = {
     404: "There is no page at this address.",
@@ -20,38 +21,9 @@ ERRORS = {
     500: "Copydesk ran into a fault of its own. The terminal that runs it has the details.",
 }
 
-_KINDS = {
-    Kind.NOISE: "Greeting or thanks",
-    Kind.TITLE_TAG: "Tag in the title",
-    Kind.SCREENSHOT: "Picture to MathJax",
-    Kind.LATEXIFY: "MathJax",
-    Kind.LATEX_REPAIR: "MathJax repair",
-}
-_STATES = {
-    State.QUEUED: "In the queue",
-    State.APPROVED: "Waiting to be sent",
-    State.SENDING: "Being sent",
-    State.PENDING: "Pending on the site",
-    State.BY_HAND: "Edited on the site",
-    State.STALE: "Out of date",
-    State.FAILED: "Refused",
-}
-
-
-def kind_label(kind: Kind) -> str:
-    return _KINDS.get(kind, kind.replace("_", " ").capitalize())
-
-
-def state_label(state: str) -> str:
-    return _STATES.get(State(state), state.capitalize())
-
 
 def kind_counts(changes: list[Change]) -> list[tuple[str, int]]:
     return Counter(kind_label(change.kind) for change in changes).most_common()
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def ago(moment: float) -> Markup:

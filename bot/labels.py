@@ -1,0 +1,33 @@
+"""What the desk and the reports call kinds, states and amounts."""
+
+from bot.store import State
+from models.post import Kind
+
+_KINDS = {
+    Kind.NOISE: "Greeting or thanks",
+    Kind.TITLE_TAG: "Tag in the title",
+    Kind.SCREENSHOT: "Picture to MathJax",
+    Kind.LATEXIFY: "MathJax",
+    Kind.LATEX_REPAIR: "MathJax repair",
+}
+_STATES = {
+    State.QUEUED: "In the queue",
+    State.APPROVED: "Waiting to be sent",
+    State.SENDING: "Being sent",
+    State.PENDING: "Pending on the site",
+    State.BY_HAND: "Edited on the site",
+    State.STALE: "Out of date",
+    State.FAILED: "Refused",
+}
+
+
+def kind_label(kind: Kind) -> str:
+    return _KINDS.get(kind, kind.replace("_", " ").capitalize())
+
+
+def state_label(state: str) -> str:
+    return _STATES.get(State(state), state.capitalize())
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
