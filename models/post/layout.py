@@ -71,7 +71,7 @@ class Layout:
         return "".join(pieces)
 
     def claiming(self, spans: list[Span]) -> "Layout":
-        """The layout as if these ordered spans had their markup already. A code block takes its lines out of the prose."""
+        """The layout as if these ordered spans had their markup already. A code block's lines leave the prose."""
         if not spans:
             return self
         claimed = Layout(self.text, spans, [])

@@ -8,7 +8,7 @@ from pathlib import Path
 from models.post import Zone
 from models.post.wordlists import read_words
 from models.sentence.features import Reading
-from models.sentence.lexicon import dictionary
+from models.sentence.lexicon import Lexicon, dictionary, misspellings
 from models.sentence.spelling import Evidence
 from models.sentence.tokens import Gap, gap_after, key_of
 
@@ -16,12 +16,25 @@ _WORDS = Path(__file__).with_name("words")
 _CODE_MARKS = frozenset("_=$@#\\{}<>|&*+^%~[]`")
 _OPERATORS = frozenset("=<>+*/%^≤≥≠∈")
 _ABOUT_SPELLING = re.compile(r"spell|\btypos?\b|fuzzy|levenshtein|autocorrect", re.I)
+_BRITISH = (
+    ("([iy])s(?=e|ing|ation)", r"\1z"),
+    ("our", "or"),
+    ("ll(?=ed|ing|er)", "l"),
+    ("re(?=s?$)", "er"),
+    ("ae", "e"),
+)
+_PREFIX = re.compile(r"^(?:un|re|de|pre|non|sub|co|multi|auto|semi|anti|bi|quasi|hyper|meta|up)(?=\w{4})")
+_SUFFIX = re.compile(r"(?<=\w{5})(?:e?[sdr]|ing|ation|e)$")
+_NOT_BEFORE_PRONOUN = frozenset(
+    ("a", "an", "the", "each", "every", "all", "with", "of", "for", "by", "to", "at", "in", "on", "from")
+)
+_NOT_AFTER_PRONOUN = frozenset(("is", "equals", "goes", "becomes", "starts", "reaches", "th", "-"))
 _LONGEST_CLUMP = 24
 
 
 class Caution:
-    def __init__(self, reading: Reading) -> None:
-        self._reading, self._tokens = reading, reading.tokens
+    def __init__(self, reading: Reading, lexicon: Lexicon) -> None:
+        self._reading, self._tokens, self._lexicon = reading, reading.tokens, lexicon
 
     def is_off_limits(self, at: int) -> bool:
         """Whether the token is protected, set in italics as a mention, or stuck to something that looks like code."""
@@ -38,14 +51,34 @@ class Caution:
             return True
         if text in self._reading.code_words or (text[1:] != text[1:].lower() and not text.isupper()):
             return False
+        if self._lexicon[text.lower()].code_share > 0.1:
+            return False
         if suggestion.evidence == Evidence.LISTED:
             return text.islower() or opens_sentence or self._tokens[at].role == "title"
         # A word that no list calls wrong is taken for a name if it has a capital or comes again.
-        return (text.islower() or (opens_sentence and text.istitle())) and self._uses[text.lower()] < 2
+        plain = text.islower() or (opens_sentence and text.istitle())
+        return plain and self._uses[text.lower()] < 2 and not self._may_be_a_word(text.lower(), suggestion.text)
+
+    def _may_be_a_word(self, key: str, suggestion: str) -> bool:
+        """Whether it is jargon, a British spelling, built from a known word, or too common to be a slip."""
+        lexicon = self._lexicon
+        if key in lexicon.jargon or (len(key) > 4 and key[1:] in dictionary() and key[0] != key[1]):  # As in ulimit.
+            return True
+        if suggestion in (re.sub(british, american, key) for british, american in _BRITISH):
+            return True
+        if (stem := _PREFIX.sub("", key)) != key and stem in dictionary() and not suggestion.endswith(stem[1:]):
+            return True
+        stem = _SUFFIX.sub("", key)
+        relatives = {stem + ending for ending in ("", "e", "s", "es", "ed", "ing", "er", "ation")} - {key}
+        if any(lexicon[word].posts and word not in dictionary() and word not in misspellings() for word in relatives):
+            return True
+        return lexicon[key].posts > 2 + lexicon[suggestion].posts / 100
 
     def may_recase(self, at: int) -> bool:
         tokens, text = self._tokens, self._tokens[at].text
         if len(text) == 1 and any(token.text in _OPERATORS for token in tokens[max(at - 1, 0) : at + 2]):
+            return False
+        if text == "i" and self._is_variable_i(at):
             return False
         for ahead in range(at + 1, min(at + 5, len(tokens))):  # A command is followed by its options.
             if not tokens[ahead].is_word or tokens[ahead].gap != Gap.SPACE:
@@ -56,6 +89,15 @@ class Caution:
                 )
                 return not (option and text.islower() and text != "i")
         return True
+
+    def _is_variable_i(self, at: int) -> bool:
+        """The pronoun is a subject: it follows no preposition or article, and a verb that agrees with it comes next."""
+        around = [key_of(token.text) for token in self._tokens[max(at - 1, 0) : at + 3]]
+        before, after = (around[0] if at else ""), around[1 + bool(at) :]
+        if (after[:1] and after[0] in _NOT_AFTER_PRONOUN) or after in (["and", "j"], [",", "j"]):
+            return True
+        is_verb = bool(after) and self._lexicon.pairs.get(f"i {after[0]}", 0) > self._lexicon[after[0]].posts / 50
+        return before in _NOT_BEFORE_PRONOUN and not is_verb
 
     def may_add_space(self, at: int) -> bool:
         tokens = self._tokens

@@ -49,7 +49,7 @@ class Draft(NamedTuple):
         return math.log(chance / (1 - chance))
 
     def to_change(self, text: str, field: Field, calibration: Mapping[str, Sequence[float]]) -> Change:
-        slope, bias = calibration.get(self.rule.name, (1.0, 0.0))
+        slope, bias = calibration.get(f"{field} {self.rule.name}", (1.0, 0.0))
         confidence = 1 / (1 + math.exp(-slope * self.logit - bias))
         kind, reason = self.rule.value
         reason = reason.format(old=text[self.start : self.end].strip(), new=self.replacement.strip())

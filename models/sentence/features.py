@@ -37,8 +37,8 @@ _SHAPES = [
     re.compile(pattern)
     for pattern in (
         r"[a-z'’]+", r"[A-Z][a-z'’]+", r"[A-Z]", r"[A-Z'’]+", r"[A-Z]{2,}s", r"[a-z]+[A-Z][A-Za-z\d]*",
-        r"[A-Z]\w*[a-z]\w*_\w*|[A-Z\d_]*_[A-Z\d_]*", r"\w*_\w*", r"[A-Z][A-Za-z]+", r"[\d.,:]*\d", r"[a-z\d.#+]*[a-z\d#+]",
-        r"[A-Za-z\d.#+]*[A-Za-z\d#+]", r"[.?!]{2,}", r"[ -~]",
+        r"[A-Z]\w*[a-z]\w*_\w*|[A-Z\d_]*_[A-Z\d_]*", r"\w*_\w*", r"[A-Z][A-Za-z]+", r"[\d.,:]*\d",
+        r"[a-z\d.#+]*[a-z\d#+]", r"[A-Za-z\d.#+]*[A-Za-z\d#+]", r"[.?!]{2,}", r"[ -~]",
     )
 ]  # fmt: skip
 _WORD = re.compile(r"\w+")

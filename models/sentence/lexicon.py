@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -28,6 +29,7 @@ class Lexicon:
     entries: dict[str, Entry]
     pairs: dict[str, int]  # Counts of two words in a row, joined by a space.
     corrections: dict[str, str]  # What editors nearly always turn a word into, such as "dont" or "nodejs".
+    jargon: frozenset[str] = frozenset()  # Words of posts' code that no dictionary has.
 
     def __getitem__(self, key: str) -> Entry:
         return self.entries.get(key, _UNKNOWN)
@@ -37,6 +39,8 @@ class Lexicon:
         key = text.lower()
         if article := self[key].article:
             return article
+        if re.match(r"(?i:[b-dfgj-np-tv-wyz])[aeiouy][a-z]|[BCDGJKPQTVWYZ][A-Z]", text):
+            return "a"  # A syllable, or a letter whose name starts with a consonant.
         if not key.isalpha() or key not in dictionary() or text[1:] != key[1:]:
             return ""
         if key.startswith(("eu", "uni", "use", "usu", "uti", "ur", "ubi", "one", "once", "hon", "hour", "heir")):
@@ -44,14 +48,22 @@ class Lexicon:
         return "an" if key[0] in "aeiou" else "a"
 
     def save(self, path: Path) -> None:
-        parts = {"entries": self.entries, "pairs": self.pairs, "corrections": self.corrections}
+        parts = {
+            "entries": self.entries,
+            "pairs": self.pairs,
+            "corrections": self.corrections,
+            "jargon": sorted(self.jargon),
+        }
         path.write_bytes(gzip.compress(json.dumps(parts, separators=(",", ":"), sort_keys=True).encode(), mtime=0))
 
     @classmethod
     def load(cls, path: Path) -> "Lexicon":
         parts = json.loads(gzip.decompress(path.read_bytes()))
         return cls(
-            {key: Entry(*entry) for key, entry in parts["entries"].items()}, parts["pairs"], parts["corrections"]
+            {key: Entry(*entry) for key, entry in parts["entries"].items()},
+            parts["pairs"],
+            parts["corrections"],
+            frozenset(parts.get("jargon", ())),
         )
 
 

@@ -54,6 +54,9 @@ def _end_of_pleasantry(tokens: list[Token], chances: np.ndarray, first: int) -> 
         last += 1
     while gap_after(tokens, last - 1) < Gap.LINE and tokens[last].is_mark and last - first < _LONGEST:
         last += 1
+    if signature := _signature(tokens, first, last):
+        signs_off = _only_pleases(tokens[first:signature]) and chances[signature:].min() > 0.4
+        return len(tokens) if signs_off else None  # A name must not be left on its own.
     if _only_pleases(tokens[first:last]) and not _continues_below(tokens, last):
         return last
 
@@ -63,8 +66,18 @@ def _end_of_pleasantry(tokens: list[Token], chances: np.ndarray, first: int) -> 
     return end if end < last and tokens[end].gap == Gap.SPACE and _only_pleases(tokens[first:end]) else None
 
 
+def _signature(tokens: list[Token], first: int, last: int) -> int | None:
+    """Where the name starts, if this sentence and one or two capitalised words after it end the post."""
+    for start in range(max(len(tokens) - 2, first + 1), min(last + 1, len(tokens))):
+        apart = tokens[start].gap >= Gap.LINE or tokens[start - 1].is_mark
+        names = [token.text for token in tokens[start:]]
+        if apart and all(name.istitle() for name in names) and not is_pleasantry([name.lower() for name in names]):
+            return start if all(token.is_word for token in tokens[start:]) else None
+    return None
+
+
 def _continues_below(tokens: list[Token], last: int) -> bool:
-    """Whether the sentence was wrapped on to the next line, or has a signature there that would be left stranded."""
+    """Whether the sentence was wrapped on to the next line."""
     return gap_after(tokens, last - 1) == Gap.LINE and tokens[last - 1].is_word and tokens[last].text.islower()
 
 

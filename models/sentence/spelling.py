@@ -88,11 +88,7 @@ class Speller:
             word: distance
             for word, distance, _ in process.extract(key, pool, scorer=OSA.distance, score_cutoff=reach, limit=12)
         }
-        other_starts = [
-            key[1:],
-            key[1] + key[0] + key[2:],
-            *(a + rest for a in ascii_lowercase for rest in (key, key[1:])),
-        ]
+        other_starts = [key[1] + key[0] + key[2:], *(letter + key for letter in ascii_lowercase)]
         slips |= {word: 1 for word in other_starts if word in self._common}
         slips.pop(key, None)
 

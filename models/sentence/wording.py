@@ -27,7 +27,7 @@ class Wording:
 
     def __init__(self, reading: Reading, chances: Mapping[str, np.ndarray], tags: TagSet, lexicon: Lexicon) -> None:
         self._reading, self._tokens, self._chances = reading, reading.tokens, chances
-        self._tags, self._lexicon, self._caution = tags, lexicon, Caution(reading)
+        self._tags, self._lexicon, self._caution = tags, lexicon, Caution(reading, lexicon)
 
     def drafts(self) -> Iterator[Draft]:
         makers = {
@@ -71,13 +71,17 @@ class Wording:
 
     def _reword(self, at: int) -> Draft | None:
         token, (tag, chance) = self._tokens[at], self._best("word", at)
+        suggestion = self._reading.suggestions[at]
+        listed = suggestion.evidence in (Evidence.EDITORS, Evidence.LISTED)
+        if listed and tag in (OTHER, "delete", "respell") and key_of(token.text) not in dictionary():
+            # However the tagger would mend a known misspelling, it agrees that the word is wrong.
+            tag, chance = "respell", 1 - float(self._chances["word"][at, 0])
         if tag in (OTHER, "noise") or self._caution.is_off_limits(at):
             return None
         if tag == "delete":
             return self._delete_word(at, chance) if token.is_word else self._delete_mark(at, chance)
 
         following = self._tokens[at + 1] if self._word_follows(at) else None
-        suggestion = self._reading.suggestions[at]
         new = self._tags.rewrite(token.text, tag, suggestion.text, following.text if following else "", self._lexicon)
         if not new:
             return None
@@ -92,7 +96,6 @@ class Wording:
         elif tag == "respell":
             if not self._caution.may_respell(at, opens_sentence(self._tokens, at)):
                 return None
-            listed = suggestion.evidence in (Evidence.EDITORS, Evidence.LISTED)
             rule, chance = Rule.LISTED_MISSPELLING if listed else Rule.TYPO, chance * suggestion.share
         elif token.text[1:] != token.text[1:].lower() and not token.text.isupper():
             return None  # A name such as DataFrame has no grammar.
@@ -163,7 +166,7 @@ class Wording:
         if (
             words == OTHER
             or not after_opener
-            or (token.is_mark and token.text != "$")
+            or (token.is_mark and token.text not in "$@")
             or self._chances["code"][at, 2] > 0.5
         ):
             return None
@@ -197,9 +200,14 @@ class Wording:
         if mark == "-":
             joinable = token.is_word and self._word_follows(at)
             return Draft(token.end, tokens[at + 1].start, "-", Rule.HYPHEN, chance) if joinable else None
+        closes_emphasis = (
+            gap == Gap.NONE and tokens[at + 1].zone == Zone.MARKUP and gap_after(tokens, at + 1) >= Gap.LINE
+        )
+        if closes_emphasis and token.is_word:
+            return Draft(token.end, token.end, mark, Rule.END_MARK, chance)
         if gap == Gap.NONE or (gap == Gap.SPACE and self._chances["code"][at + 1, 2] > 0.5):
             return None
-        if token.is_mark and token.text != ")":
+        if token.is_mark and token.text not in (")", "%"):
             return None
         rule = Rule.COMMA if mark == "," else Rule.END_MARK if gap >= Gap.LINE else Rule.RUN_ON
         return self._with_next_capital(at, Draft(token.end, token.end, mark, rule, chance))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cache
 
-from rapidfuzz.distance import Indel
+from rapidfuzz.distance import Indel, Postfix, Prefix
 
 from models.post import Field, Post, Zone
 from models.sentence.lexicon import chat_forms
@@ -31,7 +31,7 @@ def align(tokens: list[Token], source: Post, target: Post, field: Field) -> list
     """The fate of each of the source's tokens."""
     goal, code = _tokens_without_new_backticks(source, target, field)
     fates = [Fate() for _ in tokens]
-    for run in _runs(_keys(tokens), _keys(goal)):
+    for run in _runs(tokens, goal):
         equal, first, last, goal_first, goal_last = run
         old, new = tokens[first:last], goal[goal_first:goal_last]
         if equal:
@@ -52,13 +52,21 @@ def _keys(tokens: list[Token]) -> list[str]:
     return ["\n" if token.role == "block" else token.text.lower() for token in tokens]
 
 
-def _runs(old: list[str], new: list[str]) -> Iterator[tuple[bool, int, int, int, int]]:
-    first = goal_first = 0
-    for block in Indel.opcodes(old, new).as_matching_blocks():
-        if (first, goal_first) != (block.a, block.b):
-            yield False, first, block.a, goal_first, block.b
-        first, goal_first = block.a + block.size, block.b + block.size
-        yield True, block.a, first, block.b, goal_first
+def _runs(old: list[Token], new: list[Token]) -> Iterator[tuple[bool, int, int, int, int]]:
+    """Ranges of both lists, and whether they are equal. Words anchor them, since a comma is no landmark."""
+    old_keys, new_keys = _keys(old), _keys(new)
+    old_words, new_words = ([at for at, token in enumerate(side) if not token.is_mark] for side in (old, new))
+    blocks = Indel.opcodes([old_keys[at] for at in old_words], [new_keys[at] for at in new_words]).as_matching_blocks()
+    anchors = [(old_words[block.a + n], new_words[block.b + n]) for block in blocks for n in range(block.size)]
+
+    i = j = 0
+    for end, goal_end in [*anchors, (len(old), len(new))]:
+        head = Prefix.similarity(old_keys[i:end], new_keys[j:goal_end])
+        tail = Postfix.similarity(old_keys[i + head : end], new_keys[j + head : goal_end])
+        yield True, i, i + head, j, j + head
+        yield False, i + head, end - tail, j + head, goal_end - tail
+        yield True, end - tail, end + 1, goal_end - tail, goal_end + 1
+        i, j = end + 1, goal_end + 1
 
 
 def _tokens_without_new_backticks(source: Post, target: Post, field: Field) -> tuple[list[Token], dict[int, str]]:

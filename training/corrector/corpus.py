@@ -20,7 +20,8 @@ from training.pairs import Split, edits, split_of
 
 _COMPLETE_COMMENT = "model-labelled"  # An edit whose summary starts with this corrects every clear fault.
 _CARELESS = re.compile(
-    r"(?<![\w.$])i(?:'m|'ve)? [a-z]|[a-z] [,?!]|[a-z],[a-z]|(?<!e\.g)(?<!i\.e)(?<!etc)(?<!\.\.)[.?] +[a-z]|^[a-z]+ [a-z]+ [a-z]+ "
+    r"(?<![\w.$])i(?:'m|'ve)? [a-z]|[a-z] [,?!]|[a-z],[a-z]"
+    r"|(?<!e\.g)(?<!i\.e)(?<!etc)(?<!\.\.)[.?] +[a-z]|^[a-z]+ [a-z]+ [a-z]+ "
     r"|[a-z]{2}\.[A-Z][a-z]* |\b(?:[Tt]hanks?|Hi|Hello|appreciated?|[Pp]lease help|[Ii]ts (?:a|not|the))\b|\?\?|[;{}]$"
     r"|(?: [a-z]+){6}$(?!\n[a-z])",
     re.M,

@@ -8,14 +8,15 @@ from typing import NamedTuple
 import numpy as np
 import torch
 
-from models.post import Field, Post, Zone
+from models.post import Post, Site, Zone
 from models.sentence.features import Reader, Source, Window
+from models.sentence.model import Model
 from models.sentence.network import Batch, collate
-from models.sentence.tags import TagSet
 from training.corrector.align import align
 from training.corrector.corpus import Corpus, Pair, with_blocks_claimed
 from training.corrector.labels import IGNORED, Labeller
 from training.corrector.synthesis import ErrorModel
+from training.corrector.vocabulary import without_rare_terms
 from training.errors import TrainingError
 from training.loop import shuffled_index
 
@@ -35,27 +36,24 @@ def to_batch(examples: list[Example]) -> Labelled:
 class Mixture:
     """Each step takes a set number of texts from each pool, going through every pool in shuffled passes."""
 
-    def __init__(
-        self, corpus: Corpus, reader: Reader, tags: TagSet, errors: ErrorModel, counts: Mapping[str, int], seed: int
-    ) -> None:
-        self._reader, self._errors, self._seed = reader, errors, seed
-        self._labeller = Labeller(tags, reader.lexicon)
-        self._code_head = list(tags.heads).index("code")
-        with_code = [
-            p
-            for p in corpus.clean + corpus.others
-            if p.site.programming and p.layout("body").spans_of(Zone.INLINE_CODE)
-        ]
+    def __init__(self, corpus: Corpus, model: Model, errors: ErrorModel, counts: Mapping[str, int], seed: int) -> None:
+        self._errors, self._seed = errors, seed
+        self._reader = Reader(model.lexicon, model.pieces)
+        self._forgetful_reader = Reader(without_rare_terms(model.lexicon), model.pieces)
+        self._labeller = Labeller(model.tags, model.lexicon)
+        self._code_head = list(model.tags.heads).index("code")
+        self._corrected_sites = {_sort_of(pair.source.site) for pair in corpus.complete}
         pools: dict[str, tuple[list, Callable[..., list[Example]]]] = {
             "complete": ([pair for pair in corpus.complete if pair.field == "body"], self._complete),
             "complete_titles": ([pair for pair in corpus.complete if pair.field == "title"], self._complete),
             "edited": ([pair for pair in corpus.edited if pair.field == "body"], self._edited),
             "edited_titles": ([pair for pair in corpus.edited if pair.field == "title"], self._edited),
             "synthetic": (corpus.clean, self._synthetic),
-            "stripped_code": (with_code, self._stripped_code),
+            "stripped_code": (_having(corpus.clean + corpus.others, Zone.INLINE_CODE), self._stripped_code),
+            "polished_code": (_having(corpus.clean, Zone.INLINE_CODE, Zone.CODE_BLOCK), self._polished_code),
         }
         self.sizes = {name: len(pool) for name, (pool, _) in pools.items()}
-        self._pools = [(*pools[name], count) for name, count in counts.items() if count and self.sizes[name]]
+        self._pools = [(pool, make, counts[name]) for name, (pool, make) in pools.items() if pool and counts[name]]
         if not self._pools:
             raise TrainingError("These dumps hold no English edits or clean posts to learn from.")
 
@@ -67,37 +65,52 @@ class Mixture:
                 examples += random.sample(windows, min(len(windows), 3))
         return to_batch(examples) if examples else self.batch_at(step + 1, random)
 
-    def examples(self, pair: Pair, source: Source, claim_blocks: bool = True) -> list[Example]:
-        reading = self._reader.read(with_blocks_claimed(pair) if claim_blocks else pair.source, pair.field, source)
+    def examples(self, pair: Pair, source: Source, random: Random | None = None) -> list[Example]:
+        """With `random`, the post sometimes lacks its tags, as answers do, or its rare terms are unknown."""
+        post = pair.source
+        if random and pair.field == "body" and random.random() < 0.2:
+            post = replace(post, tags=())
+        reader = self._forgetful_reader if random and random.random() < 0.25 else self._reader
+        reading = reader.read(with_blocks_claimed(pair._replace(source=post)), pair.field, source)
         labels = self._labeller.label(reading, align(reading.tokens, *pair))
         return [Example(w, labels[w.first : w.first + len(w.starts)]) for w in reading.windows]
 
     def _complete(self, pair: Pair, random: Random) -> list[Example]:
-        if random.random() < 0.5:  # So that a post seen several times is not learnt by heart.
+        if random.random() < 0.4:  # So that a post seen several times is not learnt by heart.
             pair = pair._replace(source=self._errors.corrupt(pair.source, pair.field, random, gently=True))
-        return self.examples(pair._replace(source=_sometimes_untagged(pair.source, random)), Source.COMPLETE)
+        return self.examples(pair, Source.COMPLETE, random)
 
     def _edited(self, pair: Pair, random: Random) -> list[Example]:
-        examples = self.examples(pair, Source.EDITOR)
+        examples = self.examples(pair, Source.EDITOR, random)
         return [example for example in examples if (example.labels > 1).any() or pair.field == "title"][:1]
 
     def _synthetic(self, post: Post, random: Random) -> list[Example]:
-        field: Field = "body"
-        source = _sometimes_untagged(self._errors.corrupt(post, field, random), random)
-        examples = self.examples(Pair(source, post, field), Source.SYNTHETIC, claim_blocks=False)
+        # On a sort of site that has no complete corrections, these are the nearest thing to them.
+        source = Source.SYNTHETIC if _sort_of(post.site) in self._corrected_sites else Source.COMPLETE
+        examples = self.examples(Pair(self._errors.corrupt(post, "body", random), post, "body"), source, random)
         return random.sample(examples, min(len(examples), 1))
 
     def _stripped_code(self, post: Post, random: Random) -> list[Example]:
-        """A real post without its backticks. Its prose may have faults, so only the code head learns from it."""
+        return [e for e in self._without_backticks(post, Source.AUTHOR, random) if (e.labels > 0).any()][:1]
+
+    def _polished_code(self, post: Post, random: Random) -> list[Example]:
+        """In a carefully written post, the author's own taste in backticks is the standard."""
+        return self._without_backticks(post, Source.COMPLETE, random)[:1]
+
+    def _without_backticks(self, post: Post, source: Source, random: Random) -> list[Example]:
+        """A real post's prose may have faults, so only the code head learns from it."""
         body = post.body
         for span in reversed(post.layout("body").spans_of(Zone.INLINE_CODE)):
             body = body[: span.start] + body[span.start : span.end].strip("`").strip() + body[span.end :]
-        examples = self.examples(Pair(replace(post, body=body), post, "body"), Source.AUTHOR, claim_blocks=False)
+        examples = self.examples(Pair(replace(post, body=body), post, "body"), source, random)
         for example in examples:
             example.labels[:, np.arange(example.labels.shape[1]) != self._code_head] = IGNORED
-        return [example for example in examples if (example.labels > 0).any()][:1]
+        return examples
 
 
-def _sometimes_untagged(post: Post, random: Random) -> Post:
-    """Answers and drafts come without tags."""
-    return replace(post, tags=()) if random.random() < 0.2 else post
+def _sort_of(site: Site) -> tuple[bool, bool]:
+    return site.programming, bool(site.math_delimiter)
+
+
+def _having(posts: list[Post], *zones: Zone) -> list[Post]:
+    return [post for post in posts if post.site.programming and post.layout("body").spans_of(*zones)]

@@ -1,7 +1,7 @@
 """Trains and evaluates the edit tagger."""
 
 import gc
-from dataclasses import dataclass, fields
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +11,7 @@ from torch.nn import functional
 from models.network.device import autocast, choose_device, to_device
 from models.post.change import FIELDS
 from models.sentence.corrector import Corrector
-from models.sentence.features import Reader, Source
+from models.sentence.features import Source
 from models.sentence.model import Model
 from models.sentence.network import Tagger
 from training.corrector.corpus import Corpus, gather
@@ -21,7 +21,7 @@ from training.corrector.patches import SHIPPED_PATCHES
 from training.corrector.pretrained import start_from
 from training.corrector.scoring import calibrate, report
 from training.corrector.synthesis import ErrorModel
-from training.corrector.vocabulary import Aligned, align_pairs, build_lexicon, build_tags
+from training.corrector.vocabulary import Aligned, align_pairs, build_lexicon, build_tags, find_jargon
 from training.errors import TrainingError
 from training.job import Job, say
 from training.loop import Schedule, fit
@@ -46,6 +46,7 @@ class Settings:
     edited: int = 1
     edited_titles: int = 6
     stripped_code: int = 1
+    polished_code: int = 0
 
 
 def train(job: Job, settings: Settings) -> None:
@@ -55,11 +56,11 @@ def train(job: Job, settings: Settings) -> None:
     complete = align_pairs(corpus.complete)
     torch.manual_seed(job.seed)
     model = Model.load(Path(settings.start)) if settings.start else _new_model(corpus, complete, settings.encoder)
+    model.lexicon = replace(model.lexicon, jargon=model.lexicon.jargon | find_jargon(corpus))
     network = model.network
 
     errors = ErrorModel(complete or align_pairs(corpus.edited), model.lexicon)
-    counts = {field.name: getattr(settings, field.name) for field in fields(settings)[-6:]}
-    mixture = Mixture(corpus, Reader(model.lexicon, model.pieces), model.tags, errors, counts, job.seed)
+    mixture = Mixture(corpus, model, errors, asdict(settings), job.seed)
     say(f"corrector: texts in each pool: {mixture.sizes}")
     checks = [e for pair in held_out.complete if pair.field == "body" for e in mixture.examples(pair, Source.COMPLETE)]
     check_batches = [to_batch(checks[at : at + 16]) for at in range(0, len(checks), 16)]

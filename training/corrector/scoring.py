@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -28,13 +29,13 @@ def _judge(scores: ChangeScores, pair: Pair, changes: list[Change]) -> list[tupl
 
 
 def calibrate(corrector: Corrector, pairs: list[Pair]) -> dict[str, list[float]]:
-    """For each rule, the slope and bias that turn the network's logit into the odds of agreeing with the reference."""
+    """For each field and rule, the slope and bias that turn a logit into the odds of agreeing with the reference."""
     outcomes: dict[str, list[tuple[float, bool]]] = defaultdict(list)
     for pair, drafts in zip(pairs, corrector.draft([with_blocks_claimed(pair) for pair in pairs]), strict=True):
         text = pair.source.text(pair.field)
         draft_of = {draft.to_change(text, field, {}): draft for field, draft in drafts if field == pair.field}
         for change, right in _judge(ChangeScores(), pair, list(draft_of)):
-            outcomes[draft_of[change].rule.name].append((draft_of[change].logit, right))
+            outcomes[f"{pair.field} {draft_of[change].rule.name}"].append((draft_of[change].logit, right))
     return {rule: _fit(*np.array(found).T) for rule, found in sorted(outcomes.items())}
 
 
@@ -49,7 +50,7 @@ def _fit(logits: np.ndarray, right: np.ndarray) -> list[float]:
 
 
 def report(corrector: Corrector, pairs: list[Pair]) -> dict[str, Any]:
-    """The figures at the default thresholds, and how often changes in each band of confidence agree with the reference."""
+    """The figures at the default thresholds, and the precision in each band of confidence."""
     scores, verdicts = ChangeScores(), []
     for pair, changes in zip(pairs, corrector.propose([with_blocks_claimed(pair) for pair in pairs]), strict=True):
         _judge(scores, pair, [change for change in changes if change.confidence >= DEFAULT_THRESHOLDS[change.kind]])
@@ -58,6 +59,6 @@ def report(corrector: Corrector, pairs: list[Pair]) -> dict[str, Any]:
 
 
 def _bands(verdicts: list[tuple[Change, bool]]) -> Iterator[tuple[str, dict[str, float]]]:
-    for low, high in zip(_BANDS, _BANDS[1:], strict=False):
+    for low, high in pairwise(_BANDS):
         if rights := [right for change, right in verdicts if low <= change.confidence < high]:
             yield f"from {low}", {"precision": round(sum(rights) / len(rights), 3), "proposed": len(rights)}

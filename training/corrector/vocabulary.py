@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
@@ -13,7 +14,7 @@ import models.sentence
 from models.post import Post, Zone
 from models.post.wordlists import read_words
 from models.sentence.inflection import FORMS, inflect
-from models.sentence.lexicon import Entry, Lexicon, chat_forms, dictionary
+from models.sentence.lexicon import Entry, Lexicon, chat_forms, dictionary, misspellings
 from models.sentence.tags import TagSet
 from models.sentence.tokens import Token, key_of, opens_sentence, spell_out, tokenise
 from training.corrector.align import Fate, align
@@ -23,6 +24,7 @@ from training.corrector.labels import insertion, phrase
 _MOST_PAIRS = 120_000
 _MOST_REPLACEMENTS = 200
 _EDITOR_VOTES = 6  # An editor who sets a word's capitals knows better than several people who merely typed it.
+_PLAIN_WORD = re.compile(r"\b[a-z]{3,14}\b")
 _NEGATION = re.compile(
     r"\b(?:no|not|never|none|nothing|nor|neither|cannot|without)\b|n't|\b(?:do|does|did|ca|wo|is)nt\b"
 )
@@ -91,6 +93,21 @@ def build_lexicon(corpus: Corpus, complete: list[Aligned], edited: list[Aligned]
     frequent = ((f"{a} {b}", count) for (a, b), count in counts.pairs.most_common() if a and b and count >= 3)
     pairs = dict(pair for pair, _ in zip(frequent, range(_MOST_PAIRS), strict=False))
     return Lexicon(entries, pairs, _usual_corrections(complete))
+
+
+def find_jargon(corpus: Corpus) -> frozenset[str]:
+    """The plain words that stand in the code of two posts or more, less English and known misspellings."""
+    posts: Counter[str] = Counter()
+    for post in corpus.clean + corpus.others:
+        spans = post.layout("body").spans_of(Zone.CODE_BLOCK, Zone.INLINE_CODE, Zone.SNIPPET)
+        posts.update({word for span in spans for word in _PLAIN_WORD.findall(post.body, span.start, span.end)})
+    return frozenset({word for word, count in posts.items() if count >= 2} - dictionary() - misspellings().keys())
+
+
+def without_rare_terms(lexicon: Lexicon) -> Lexicon:
+    """The lexicon as a post on a new subject meets it. Without this, every unknown word in training is a typo."""
+    entries = {key: entry for key, entry in lexicon.entries.items() if entry.posts >= 40 or key in dictionary()}
+    return replace(lexicon, entries=entries)
 
 
 def _usual_corrections(complete: list[Aligned]) -> dict[str, str]:
