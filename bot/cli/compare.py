@@ -70,8 +70,7 @@ def _show(comparison: "Comparison", after: str) -> None:
     import re
     from bisect import bisect_left
 
-    from bot.cli.terminal import brief as brief
-    from bot.cli.terminal import say
+    from bot.cli.terminal import brief, say
 
     if not comparison.differences:
         return say("No differences.")
@@ -83,7 +82,5 @@ def _show(comparison: "Comparison", after: str) -> None:
         say(f"{mark} {each.importance:.2f}  line {line}: {each.kind.label} ({each.reason})", style)
         say(f"        {brief(each.old, _MOST_SHOWN)} → {brief(each.new, _MOST_SHOWN)}")
 
-    marked = sum(each.may_change_meaning for each in comparison.differences)
-    return say(
-        f"\nImportance {comparison.importance:.2f}. {marked} of {len(comparison.differences)} may change the meaning (!)."
-    )
+    marks = [each.may_change_meaning for each in comparison.differences]
+    return say(f"\nImportance {comparison.importance:.2f}. {sum(marks)} of {len(marks)} may change the meaning (!).")

@@ -27,6 +27,7 @@ _HARMLESS = {
 }
 _CRITICAL = Scores(0.9, 0.95)
 _LEAST_MARKED = Scores(0.06, 0.02)  # So that whatever is marked ranks above all that is not.
+_SYNONYMS = 0.5  # The rated pairs are rewrites, so the regression overrates a mere synonym.
 _LONGEST_POINTED = 4  # Tokens changed on both sides together.
 _MOST_SCORED_ALONE = 24  # Steps in a passage. More than that share the passage's scores.
 
@@ -91,7 +92,7 @@ def judge(
 
     peaks = [Scores(0.0, 0.0)]
     for passage in passages(steps):
-        peaks.append(whole := Scores(*map(max, model.score(features(passage)), _LEAST_MARKED)))
+        peaks.append(whole := _modelled(passage, model))
         for step, scores in _scored(passage, whole, model):
             kind = step.kind or (Edit.MODIFY if scores.changes_meaning >= 0.5 else Edit.TRANSFORMATIONAL)
             found.append(difference(step.offsets, kind, step.finding, scores))
@@ -110,21 +111,29 @@ _REWORDED = {
 }
 
 
+def _modelled(steps: list[Step], model: ImportanceModel) -> Scores:
+    importance, changes_meaning = model.score(features(steps))
+    if all(step.kind == Edit.LEXICAL for step in steps):
+        importance *= _SYNONYMS
+    return Scores(*map(max, (importance, changes_meaning), _LEAST_MARKED))
+
+
 def _scored(passage: list[Step], whole: Scores, model: ImportanceModel) -> Iterator[tuple[Step, Scores]]:
     """Each step as if it were the only one, though never above the passage that it is part of."""
     for step in passage:
         if _is_pointed(step, passage):
             yield step, _CRITICAL
-        elif 1 < len(passage) <= _MOST_SCORED_ALONE:
-            yield step, Scores(*map(min, map(max, model.score(features([step])), _LEAST_MARKED), whole))
+        elif 1 < len(passage) <= _MOST_SCORED_ALONE and not step.finding.is_critical:
+            yield step, Scores(*map(min, _modelled([step], model), whole))
         else:
             yield step, whole
 
 
 def _is_pointed(step: Step, passage: list[Step]) -> bool:
-    """Whether the step is critical beyond doubt. In a longer rewrite, a "not" or a number may only have been rephrased."""
+    """Whether the step is critical beyond doubt. In a longer rewrite, a "not" may only have been rephrased."""
     if step.finding in (Finding.CODE, Finding.FORMULA):
         return True
     small = sum(map(len, step.tokens)) <= _LONGEST_POINTED
     alone = all(other.finding.is_critical for other in passage if other.revision is step.revision)
-    return step.finding.is_critical and small and alone
+    swapped = step.finding == Finding.NUMBER and all(len(s) == 1 and s[0].text[-1].isdigit() for s in step.tokens)
+    return swapped or (step.finding.is_critical and small and alone)

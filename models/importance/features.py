@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain
 from math import log1p
+from statistics import fmean
 
 import numpy as np
 from rapidfuzz.distance import Indel
@@ -114,7 +115,7 @@ def _content(old: list[str], new: list[str], lost: list[str], gained: list[str],
         yield f"{name}_qualifier", not classes().qualifiers.isdisjoint(words)
     yield "net", np.tanh((len(gained) - len(lost)) / 3)
     yield "synonyms", log1p((language.likeness(gained, lost[:_MOST_COMPARED]) > 0.55).sum())
-    yield "gained_rarity", np.mean([language.rarity(word) for word in gained] or [0.5])
+    yield "gained_rarity", fmean([language.rarity(word) for word in gained] or [0.5])
 
 
 def _wording(revisions: Sequence[Revision], old: list[str], new: list[str]) -> Features:
@@ -130,8 +131,8 @@ def _wording(revisions: Sequence[Revision], old: list[str], new: list[str]) -> F
     was = [(plain(t.text), tag) for r in revisions for t, tag in zip(r.pair.old, r.tags[0], strict=True)]
     now = [(plain(t.text), tag) for r in revisions for t, tag in zip(r.pair.new, r.tags[1], strict=True)]
     yield "split", now.count((".", "PUNCT")) > was.count((".", "PUNCT"))
-    yield "nouns_kept", np.mean([word in has for word, tag in was if tag in ("NOUN", "PROPN", "NUM")] or [1])
-    yield "names_kept", np.mean([word in has for word, tag in was if tag in ("PROPN", "NUM")] or [1])
+    yield "nouns_kept", fmean([word in has for word, tag in was if tag in ("NOUN", "PROPN", "NUM")] or [True])
+    yield "names_kept", fmean([word in has for word, tag in was if tag in ("PROPN", "NUM")] or [True])
     for name in ("NOUN", "VERB"):
         yield f"new_{name}", log1p(sum(word not in had for word, tag in now if tag == name))
     verbs = [1 + sum(tag in ("VERB", "AUX") for _, tag in side) for side in (was, now)]

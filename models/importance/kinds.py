@@ -77,7 +77,14 @@ def find(old: Sequence[Token], new: Sequence[Token], language: Language) -> Find
         return Finding.URL
     if _symbols(old) != _symbols(new):
         return Finding.SYMBOL
-    return find_in_words(words_of(old), words_of(new), language)
+    finding = find_in_words(words_of(old), words_of(new), language)
+    acronyms = _acronyms(old), _acronyms(new)
+    return Finding.WORDS if finding.is_harmless and all(acronyms) and acronyms[0].isdisjoint(acronyms[1]) else finding
+
+
+def _acronyms(tokens: Sequence[Token]) -> set[str]:
+    """Where one letter makes another thing, as in MHz and GHz."""
+    return {plain(token.text.rstrip("s")) for token in tokens if sum(map(str.isupper, token.text)) > 1}
 
 
 def words_of(tokens: Sequence[Token]) -> list[str]:
@@ -153,7 +160,7 @@ def _respelled(words: list[str], others: list[str], language: Language) -> list[
     """The words, with each unknown one replaced by the word on the other side that it is a slip for."""
 
     def respelled(word: str) -> str:
-        if language.knows(word) or not word.isalpha() or word in others:
+        if language.knows(word) or len(word) < 3 or not word.isalpha() or word in others:
             return word
         slips = 1 if len(word) < 5 else 2 if len(word) < 9 else 3
         # Two rare words may well be two different terms, so they must be long and all but alike.

@@ -35,7 +35,7 @@ class ImportanceModel:
 
 def rules_met(values: np.ndarray, features: np.ndarray, thresholds: np.ndarray) -> np.ndarray:
     """A rule holds when each of its few features is above its threshold. Past the features come their negatives."""
-    return (np.hstack([values, -values])[:, features] > thresholds).all(axis=2)
+    return np.logical_and.reduce(np.hstack([values, -values])[:, features] > thresholds, axis=2)
 
 
 @cache

@@ -9,7 +9,7 @@ from models.post import Span
 
 
 def spacing_changes(pairs: Sequence[Pair]) -> Iterator[tuple[Token, Token, Finding]]:
-    """Each token, in both versions, whose gap changed. Shifting a whole block of code, as fencing does, is no change."""
+    """Each token, in both versions, whose gap changed. Shifting a whole block, as fencing does, is no change."""
     shifts: dict[tuple[Span | None, Span | None], int] = {}
     ends = (0, 0)
     for old, new in (tokens for pair in pairs for tokens in pair.kept()):

@@ -159,7 +159,7 @@ def _tokens(pair: Pair, runs: Sequence[Run]) -> tuple[list[Token], list[Token]]:
 
 
 def _same_formula(old: list[Token], new: list[Token]) -> bool:
-    """Whether the same symbols stand in the same order, however they are typed. Braces may take the place of brackets."""
+    """Whether the same symbols stand in the same order, however they are typed. Braces may stand for brackets."""
     typeset = any(token.text[0] in "\\{" for token in (*old, *new))
 
     def skeleton(tokens: list[Token]) -> tuple[str, int]:

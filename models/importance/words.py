@@ -50,6 +50,8 @@ def plain(word: str) -> str:
 @lru_cache(maxsize=50_000)
 def stem(word: str) -> str:
     """Enough of a plain word for its regular inflections to share it."""
+    if not any(vowel in word for vowel in "aeiouy"):  # "https" is no plural.
+        return word
     root = _ENDING.sub("", word[-40:])
     root = root.removesuffix("e") if len(root) > 2 else root
     return word[:-40] + (root[:-1] if len(root) > 3 and root[-1] == root[-2] and root.isalpha() else root)

@@ -39,6 +39,8 @@ def marked(before, after, site=None):
         ("See http://a.org/x.", "See http://a.org/y.", ("http://a.org/x", "http://a.org/y", "a URL changed")),
         ("I write it in Java.", "I write it in JavaScript.", ("Java", "JavaScript", "words were replaced")),
         ("I write it in C#.", "I write it in C.", ("C#", "C", "words were replaced")),
+        ("It needs 2 GHz.", "It needs 2 THz.", ("GHz", "THz", "words were replaced")),
+        ("It talks over http.", "It talks over https.", ("http", "https", "words were replaced")),
         ("You may restart it.", "You must restart it.", ("may", "must", "words were replaced")),
     ],
 )

@@ -62,7 +62,7 @@ def _rules(values: np.ndarray, labels: np.ndarray, seed: int) -> tuple[np.ndarra
     paths: list[list[tuple[int, float]]] = [[]]
     for tree in (member.tree_ for member in forest.fit(values, labels).estimators_):
         path_to: dict[int, list[tuple[int, float]]] = {0: []}
-        for node in np.flatnonzero(tree.children_left >= 0):
+        for node in np.flatnonzero(tree.children_left >= 0).tolist():
             feature, threshold = tree.feature[node], tree.threshold[node]
             path_to[tree.children_right[node]] = [*path_to[node], (feature, threshold)]
             path_to[tree.children_left[node]] = [*path_to[node], (feature + values.shape[1], -threshold)]

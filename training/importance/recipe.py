@@ -153,7 +153,7 @@ def _linear(model: Any, values: np.ndarray, rows: Sequence[Row], score: Callable
 
 
 def _marked(job: Job) -> dict[str, dict[str, float]]:
-    """For each dump, the share of the differences in its held-out edits that are marked as maybe changing the meaning."""
+    """For each dump, the share of the differences in its held-out edits that may change the meaning."""
     figures = {}
     for dump in job.dumps:
         sample = islice(edits(dump, "test"), _EDITS_PER_DUMP)

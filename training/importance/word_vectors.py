@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import safetensors
 from huggingface_hub import hf_hub_download
-from tokenizers import Tokenizer
+from transformers import AutoTokenizer
 
 SOURCE = "sentence-transformers/all-MiniLM-L6-v2"
 
@@ -14,11 +14,8 @@ def word_vectors(words: Sequence[str], width: int) -> np.ndarray:
     """Each word's pieces averaged, on the `width` main axes of the lot, at unit length."""
     with safetensors.safe_open(hf_hub_download(SOURCE, "model.safetensors"), "numpy") as tensors:
         table = tensors.get_tensor("embeddings.word_embeddings.weight")
-    tokenizer = Tokenizer.from_file(hf_hub_download(SOURCE, "tokenizer.json"))
-    tokenizer.padding = None
-    encode = tokenizer.compile().encode
-    pieces = (list(encode(word, add_special_tokens=False).ids) or [0] for word in words)
-    vectors = np.stack([table[ids].mean(axis=0) for ids in pieces])
+    pieces = AutoTokenizer.from_pretrained(SOURCE)(list(words), add_special_tokens=False)["input_ids"]
+    vectors = np.stack([table[ids or [0]].mean(axis=0) for ids in pieces])
     vectors -= vectors.mean(axis=0)
     axes = np.linalg.eigh(vectors.T @ vectors).eigenvectors[:, ::-1][:, :width]
     reduced = vectors @ axes

@@ -1,0 +1,63 @@
+"""Says how likely a post is to need code formatting, text formatting, a link or an image, and which phrases say so."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import torch
+
+from models.assessment import Need
+from models.edit_types.network import EditTypeNetwork, pack
+from models.edit_types.phrases import key_phrases, window_evidence
+from models.edit_types.words import Word, encode, read_words
+from models.network.device import autocast, choose_device
+from models.network.weights import load_weights
+from models.post import Post
+
+WEIGHTS_NAME = "edit_types"
+_WORDS_PER_BATCH = 2048  # The feature maps then stay in the processor's cache.
+
+
+class NeedDetector:
+    def __init__(self, device: str = "cpu", weights: Path | None = None) -> None:
+        saved = load_weights(WEIGHTS_NAME, weights)
+        self.vocabulary = saved.arrays.pop("vocabulary").tobytes().decode().split("\n")
+        self.tasks: list[str] = saved.card["tasks"]
+        self._index = {word: i for i, word in enumerate(self.vocabulary)}
+        self._device = choose_device(device)
+        self.network = EditTypeNetwork(len(self.vocabulary), len(self.tasks))
+        self.network.load_state_dict(saved.state_dict())
+        self.network.to(self._device).eval()
+
+    def needs(self, posts: Sequence[Post]) -> list[dict[str, Need]]:
+        """For each post, the markup that an editor may add. Probabilities suppose that half of all posts need it."""
+        added = [task for task in self.tasks if task.startswith("add_")]
+        return [
+            {task.removeprefix("add_"): need for task, need in found.items()} for found in self.predict(posts, added)
+        ]
+
+    @torch.inference_mode()
+    def predict(self, posts: Sequence[Post], tasks: Sequence[str]) -> list[dict[str, Need]]:
+        """The same for any of `self.tasks`, such as "replace_link"."""
+        chosen = [self.tasks.index(task) for task in tasks]
+        head, bias = self.network.head.weight[chosen], self.network.head.bias[chosen]
+        results = []
+        for batch in _batches(posts):
+            rows, lengths = pack([encode(words, self._index) for words in batch])
+            with autocast(self._device):
+                maps = self.network.feature_maps(rows.to(self._device), lengths)
+            probabilities = (self.network.pool(maps) @ head.T + bias).sigmoid().tolist()
+            for words, feature_map, row in zip(batch, maps, probabilities, strict=True):
+                found = zip(tasks, row, window_evidence(feature_map, head), strict=True)
+                results.append({task: Need(round(p, 4), key_phrases(evidence, words)) for task, p, evidence in found})
+        return results
+
+
+def _batches(posts: Sequence[Post]) -> Iterator[list[list[Word]]]:
+    batch: list[list[Word]] = []
+    for post in posts:
+        batch.append(read_words(post.layout("body")))
+        if sum(map(len, batch)) >= _WORDS_PER_BATCH:
+            yield batch
+            batch = []
+    if batch:
+        yield batch

@@ -1,0 +1,100 @@
+"""The needs that can be met without judgement: typed lists that run together, and uploaded pictures shown as links."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from models.edit_types.markup import definitions, is_upload, links, target_of
+from models.post import Change, Kind, Layout, Line, Post, Zone
+
+_NUMBER = re.compile(r" {0,3}(\(?(\d{1,2})(?:\.?\)[.-]?|\.-?| ?-(?!-))[ \t]*)(?=[^\s\d>])")
+_LETTER = re.compile(r" {0,3}(\(?([a-h])\)[ \t]*)(?=\S)")
+_BULLET = re.compile(r" {0,3}([•·●▪◦][ \t]*|–[ \t]+|-(?=(?:[A-Za-z][a-z]+|I|[Aa])\b[ ,']))(?=\S)")
+_NOT_PROSE = re.compile(r"[={}|]|;\s*$|\s--?[A-Za-z]")
+_HARD_BREAK = re.compile(r"(?:  |\\|<br ?/?>\s*)\r?$", re.I)
+_INDENTED_NEXT = re.compile(r"\s*\n(?: {2}|\t)[ \t]*(?!\[[^\]\n]{1,200}\]:)\S")
+_PLACEHOLDER = "enter image description here"
+_LONGEST_CAPTION = 6  # Words. They become the picture's description, which is not shown, so a sentence stays a link.
+
+
+class MechanicalFixes:
+    def propose(self, posts: Sequence[Post]) -> list[list[Change]]:
+        return [[*_lists(post.layout("body")), *_pictures(post.layout("body"))] for post in posts]
+
+
+def _lists(layout: Layout) -> Iterator[Change]:
+    """One change for each marker, so that the items' own words can be corrected too."""
+    for _, group in groupby(layout.lines, key=lambda line: line.block):
+        lines = list(group)
+        if len(lines) < 2 or lines[0].role == "heading" or not (items := _typed_items(layout, lines)):
+            continue
+        if _INDENTED_NEXT.match(layout.text, lines[-1].end):  # It would become part of the last item.
+            continue
+        for marker, line in items:
+            start, end = marker.span(1)
+            # Markdown has no lettered lists, and the text may refer to the letters, so those become paragraphs.
+            lettered = marker.re is _LETTER
+            proper = f"{marker[1].rstrip()} " if lettered else f"{marker[2]}. " if marker.re is _NUMBER else "- "
+            opening = layout.newline if (lettered or line is items[0][1]) and line is not lines[0] else ""
+            if marker[1] != proper or opening:
+                reason = "Markdown runs these lines together unless they are a list."
+                yield Change("body", start, end, opening + proper, Kind.LIST, 0.9, reason)
+
+
+def _typed_items(layout: Layout, lines: list[Line]) -> list[tuple[re.Match[str], Line]]:
+    """The lines of one paragraph that start with a marker, if they can only be a list that is shown on one line."""
+    text = layout.text
+    for pattern in (_NUMBER, _LETTER, _BULLET):
+        markers = ((pattern.match(text, text.rfind("\n", 0, line.start) + 1), line) for line in lines)
+        items = [(marker, line) for marker, line in markers if marker and not layout.spans_in(*marker.span(1))]
+        if len(items) < 2 or (lines[0].role == "item" and (pattern is not _NUMBER or items[0][1] is not lines[0])):
+            continue
+        if all(_HARD_BREAK.search(text[max(m.start() - 12, 0) : m.start() - 1]) for m, _ in items[1:]):
+            continue
+        if pattern is not _BULLET and any(
+            m[2] not in (str(n), chr(ord("a") + n - 1)) for n, (m, _) in enumerate(items, 1)
+        ):
+            continue
+
+        prose = [_without_markup(layout, marker.end(), line.end) for marker, line in items]
+        # A dash may also open a command's option or a line of a diff, which have few words.
+        wordy = items[0][0][1] != "-" or sum(len(words.split()) for words in prose) >= 3 * len(items)
+        if wordy and not any(map(_NOT_PROSE.search, prose)):
+            return items
+    return []
+
+
+def _without_markup(layout: Layout, start: int, end: int) -> str:
+    pieces = []
+    for span in layout.spans_in(start, end):
+        pieces += [layout.text[start : span.start], "x"]
+        start = span.end
+    return "".join([*pieces, layout.text[start:end]])
+
+
+def _pictures(layout: Layout) -> Iterator[Change]:
+    """A link within a sentence is left alone, since its words are part of that sentence."""
+    text = layout.text
+    if "sstatic" not in text and "imgur" not in text:
+        return
+    urls = definitions(layout)
+    shown = {target_of(layout, span, urls) for span in layout.spans_of(Zone.IMAGE)}
+    whole_lines = {(line.start, line.end) for line in layout.lines if line.role != "heading"}
+
+    found = []
+    for start, end, _ in layout.spans_of(Zone.URL):
+        if (start, end) in whole_lines:
+            url = text[start:end].strip("<>")
+            found.append((start, end, url, f"![]({url})"))
+    for start, end, words_end, url in links(layout):
+        words = text[start + 1 : words_end]
+        is_caption = (start, end) in whole_lines and len(words.split()) <= _LONGEST_CAPTION and "?" not in words
+        if (is_caption or words.strip().lower() == _PLACEHOLDER) and not any(mark in words for mark in "[`$<"):
+            found.append((start, end, url, "!" + text[start:end]))
+
+    for start, end, url, image in sorted(found):
+        if is_upload(url) and url not in shown:
+            shown.add(url)
+            yield Change(
+                "body", start, end, image, Kind.IMAGE, 0.9, "Show the uploaded picture instead of linking to it."
+            )

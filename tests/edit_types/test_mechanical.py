@@ -1,0 +1,79 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from models.edit_types.mechanical import MechanicalFixes
+from models.post import Post, site_named
+from models.post.guard import guard
+
+UPLOAD = "https://i.sstatic.net/Ab3dE.png"
+
+
+def fixed(body):
+    post = Post(site_named("stackoverflow"), body)
+    [changes] = MechanicalFixes().propose([post])
+    return post.edited(guard(post, changes)).body
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("Steps:\n1.Open it\n2.Close it", "Steps:\n\n1. Open it\n2. Close it"),
+        ("Steps:\r\n1)Open it\r\n2)Close it\r\n", "Steps:\r\n\r\n1. Open it\r\n2. Close it\r\n"),
+        ("(1) Call `open()`\n(2) Close it", "1. Call `open()`\n2. Close it"),
+        ("1- Open it\n2 - Close it", "1. Open it\n2. Close it"),
+        ("1. Open it\n2.Close it", "1. Open it\n2. Close it"),
+        ("1.Open it,\nslowly\n2.Close it", "1. Open it,\nslowly\n2. Close it"),
+        ("I need:\n•speed\n• safety", "I need:\n\n- speed\n- safety"),
+        ("-restart the old server\n-clear the whole cache", "- restart the old server\n- clear the whole cache"),
+        ("Either:\na) it waits\nb) it fails", "Either:\n\na) it waits\n\nb) it fails"),
+        (f"It looks so:\n\n{UPLOAD}", f"It looks so:\n\n![]({UPLOAD})"),
+        (f"[the dialog]({UPLOAD})", f"![the dialog]({UPLOAD})"),
+        (f"[plot.png]({UPLOAD})", f"![plot.png]({UPLOAD})"),
+        (
+            f"See [enter image description here][1]\n\n  [1]: {UPLOAD}",
+            f"See ![enter image description here][1]\n\n  [1]: {UPLOAD}",
+        ),
+    ],
+)
+def test_fixes(body, expected):
+    assert fixed(body) == expected
+    assert fixed(expected) == expected
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "Steps:\n\n1. Open it\n2. Close it",
+        "1.Open it  \n2.Close it",
+        "1.Open it<br>\n2.Close it",
+        "1.5 is slow\n2.7 is fast",
+        "3.Open it\n7.Close it",
+        "-Xmx512m\n-verbose",
+        "-name foo\n-type f",
+        "-rw-r--r-- 1 root a\n-rw-r--r-- 1 root b",
+        "1.x = open();\n2.close(x);",
+        "```\n1.Open it\n2.Close it\n```",
+        "> 1.Open it\n> 2.Close it",
+        "1.Open it\n2.Close it\n\n    still_code()",
+        f"As [this picture]({UPLOAD}) shows, it fails.",
+        f"[Why does the second dialog open behind the first one]({UPLOAD})",
+        f"[![shown][1]][1]\n\n  [1]: {UPLOAD}",
+        f"![shown]({UPLOAD})\n\n[full size]({UPLOAD})",
+        f"    {UPLOAD}",
+        "https://example.com/a.png",
+        "https://i.sstatic.net.example.com/a.png",
+        "http://i.stack.imgur.com/Ab3dE.png",
+    ],
+)
+def test_stays_quiet(body):
+    assert fixed(body) == body
+
+
+pieces = st.sampled_from(["1.", "2)", "•", "-", "a) ", "b) ", "open the door", "\n", "\n", "\r\n", "`", "    ", UPLOAD])
+
+
+@settings(max_examples=200, derandomize=True, deadline=None)
+@given(st.lists(pieces, max_size=14).map("".join))
+def test_no_word_or_url_is_ever_added_or_lost(body):
+    assert [*filter(str.isalnum, fixed(body))] == [*filter(str.isalnum, body)]

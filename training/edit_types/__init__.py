@@ -1,0 +1,1 @@
+"""Label mining, pretraining and evaluation for the edit-type network."""
