@@ -84,7 +84,7 @@ def regularise(typed: str) -> str:
 def split_names(letters: str) -> list[str]:
     """Parts a run such as xsinx or 2pi's "pir" into names and letters."""
     glued = None if letters in typed_forms() else _GLUED.fullmatch(letters)
-    if not glued or letters in words("not_names"):
+    if not glued or letters.lower() in words("not_names") or (glued[2] == "pi" and glued[1] not in ("", *"ikn")):
         return [letters]
     rest = split_names(glued[3]) if glued[3] else []
     if len(rest) == 1 and len(rest[0]) > 1 and rest[0] not in typed_forms() and not re.fullmatch(r"\w?d?[xt]", rest[0]):

@@ -54,15 +54,17 @@ class Drafter:
     def _parts(self, tokens: Sequence[Token]) -> Iterator[Sequence[Token]]:
         """Cuts the span wherever the author's own word or punctuation stands between two formulas."""
         mixed = any(token.is_formula for token in tokens)
+        equation = any(token.text in "=<>" for token in tokens)
         first = depth = 0
         for at, token in enumerate(tokens):
             depth += (token.text in ("(", "[", "{")) - (token.text in (")", "]", "}"))
             if depth or at == first:
                 continue
+            plural = token.text == "s" and tokens[at - 1].is_formula
             spaced = token.spaced and at + 1 < len(tokens) and tokens[at + 1].spaced
-            dash = token.text in "-–" and spaced and not any(other.text in "=<>" for other in tokens)
+            dash = token.text in "-–" and not equation
             colon = token.text == ":" and tokens[at - 1].is_formula and "symbol" not in tokens[at - 1].text
-            if (token.text == "in" and spaced) or (mixed and (token.text in ",;." or dash or colon)):
+            if (token.text == "in" and spaced) or (mixed and (token.text in ",;." or dash or colon or plural)):
                 yield tokens[first:at]
                 first = at + 1
             elif token.spaced and self._stand_apart(tokens[at - 1], token):

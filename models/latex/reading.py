@@ -113,8 +113,8 @@ class _Reader:
             factor = Factor(Role.SYMBOL, "√", atom.spaced, [_slot(atom), *_braced(self._radicand(fractions))])
         elif atom.text == "||":
             raise Unclear("two bars may mean parallel, or, or half a norm")
-        elif atom.role in (Role.FUNCTION, Role.LARGE) and atom.text.isascii() and not self._rest:
-            raise Unclear("a word, since nothing follows it")
+        elif atom.role in (Role.FUNCTION, Role.LARGE) and atom.text.isascii() and self._ends_at(0):
+            raise Unclear("a word, since it has no argument")
 
         if factor.role in OPERANDS or factor.role in (Role.FUNCTION, Role.LARGE, Role.BAR, Role.DOTS):
             suffixes = list(self._suffixes(atom))

@@ -15,6 +15,9 @@ _CODE = re.compile(
 _CODE_LINE = re.compile(
     r"(?:[;{]|\b(?:then|do)|^[ \t]*(?:\}|end|begin|else|return\b.*|(?:for|while|if|def) .*:)) {0,8}\r?$", re.M
 )
+_INDENTED_STATEMENT = re.compile(
+    r"^(?: {4,40}|\t{1,10})(?:[\w\[\]]{1,30} :?= |(?:while|if|for|return|print)\b|#)", re.M
+)
 _ONLY_NUMBERS = re.compile(r"[\d\s.,;:%()\[\]]+")
 _NOT_A_FORMULA = re.compile(
     r"""\d+(?:\s?[-–]\s?\d+)+%? | \d+/\d+/\d+ | \d\d?/(?:19|20)\d\d | (?:19|20)\d\d/\d+  # Ranges and dates.
@@ -22,7 +25,7 @@ _NOT_A_FORMULA = re.compile(
       | \(?[a-z]\) | \(?[ivx]{2,4}\)? | \d+(?:\.\d+)+[a-z]       # Labels.
       | [1-4]-?[Dd] | \d+\+ | \d{4}s | \d+x\d{3,}                # 3D, 18+, 1990s, 640x480.
       | (\w+)\ ?=\ ?\1\ ?[-+*]\ ?\w+ | <\w{2,}>                  # Assignments and tags.
-      | [!-/:-@\[-`{-~\s]+ | (?:[<>=]|-+>).+ | .+[<>=→]          # Signs that lack an operand.
+      | [!-/:-@\[-`{-~\s]+ | (?:[<>=]|-+>).+ | .+[<>=→]\ ?(?:…|\.+)?          # Signs that lack an operand.
       | [kcm]?[mgJN](?:\^?-?\d|[²³])?/(?:s|h|m|kg)(?:\^?\d|[²³])? | [kcm]m(?:\^\d|[²³])""",
     re.X,
 )
@@ -35,7 +38,8 @@ _LETTER = re.compile(r"(?<![\w\\'’])(?<!\d )[^\W\d_](?![^\W\d_])")
 
 def is_code(paragraph: str) -> bool:
     """Whether a paragraph, with its protected spans blanked out, is a program that lacks its markup."""
-    return "\n" in paragraph and len(_CODE_LINE.findall(paragraph)) + len(_CODE.findall(paragraph)) >= 2
+    signs = (_CODE, _CODE_LINE, _INDENTED_STATEMENT)
+    return "\n" in paragraph and sum(len(sign.findall(paragraph)) for sign in signs) >= 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,8 +51,7 @@ class Restraint:
 
     @classmethod
     def of(cls, site: Site, text: str, formulas: str) -> "Restraint":
-        lower = text.lower()
-        geometry = any(stem in lower for stem in words("geometry"))
+        geometry = any(_listed(word, "geometry") for word in re.findall("[a-z]+", text.lower()))
         return cls(site, frozenset(_LETTER.findall(formulas)), Counter(_LETTER.findall(text)), geometry)
 
     def worth_reading(self, prose: str) -> bool:
@@ -91,15 +94,22 @@ class Restraint:
             surname = name[1] not in words("starters") and (typed not in self.variables or not previous.islower())
             if surname and (self.letters[typed] < 2 or name[1].endswith(".") or re.search(r"[A-Z][a-z]+ $", before)):
                 return True
+        if (typed == "p" and re.match(r"\. ?\d", after)) or (typed == "s" and before.endswith("$ ")):
+            return True  # A page, or a plural.
         if typed in self.variables:
             return False
-        if previous in words("labels") and re.fullmatch(r"[a-eA-EI]|[A-Z]?\d+[a-z]?|[\d./-]+", typed):
+        heading = re.search(r"([A-Za-z]{3,})\.? (?:\w(?:,|,? and|,? or) )*$", before)
+        if (
+            heading
+            and _listed(heading[1].lower(), "labels")
+            and re.fullmatch(r"[a-eA-EI]|[A-Z]?\d+[a-z]?|[\d./-]+", typed)
+        ):
             return True
         if len(typed) > 1:
             return bool(re.fullmatch(r"[A-Z]\d", typed)) and not self._on("pure_sites")
 
         language = typed in "RrC" and (not self._on("pure_sites") or re.match(r"[+#]| (?:code|prog|pack|lang)", after))
-        listed = re.match(r"[).]", after) and re.search(r"(?:^|\n|[.:?] |\()$", before)
+        listed = re.match(r"[).]", after) and re.search(r"(?:^|\n|[.:?] |\$\$ |\()$", before)
         in_a_name = typed.isupper() and self.letters[typed] < 3 and re.search(r"[a-z] [A-Z][a-z]+ $", before)
         return bool(language or listed or (in_a_name and previous.title() not in words("starters")))
 
@@ -115,8 +125,12 @@ class Restraint:
         for run in re.findall(r"^[A-Z]{2}$|[A-Z]{3,}(?![A-Z(])", typed):
             if not self.geometry and not all(self.letters[letter] for letter in run):
                 return True  # An acronym.
+        if re.fullmatch("[a-ce-z][a-z]", typed) and typed not in typed_forms():
+            return not all(self.letters[letter] for letter in typed) and not set(typed) <= set("xyz")
         named = len(typed) > 1 and typed in typed_forms()
-        return named and (before.endswith("-") or following in words("named_after_letters"))
+        return named and (
+            bool(re.search(r"(?:-|[a-z] [A-Z][a-z]+ )$", before)) or following in words("named_after_letters")
+        )
 
     def _leaves_no_doubt(self, typed: str) -> bool:
         """On a site about something else, letters and signs are more often code, part numbers or shorthand."""
@@ -131,6 +145,11 @@ class Restraint:
         return bool(_EVIDENT.search(typed)) and not self.site.programming and not re.fullmatch(r"m\W?[23²³]", typed)
 
 
+def _listed(word: str, name: str) -> bool:
+    """Whether the word, or its singular, is in the list."""
+    return word in words(name) or word.removesuffix("s") in words(name)
+
+
 def _is_cut(typed: str, before: str, after: str) -> bool:
     """Whether the span is only part of a word, a price or a longer formula, whose grouping it could change."""
     joined = re.search(r"(?:[\w$€£#@\\&]|\s\.|[\^_/√]\s?|[\w)]\s?[*+×·]\s?|\d[-.,:]|\w['’]|[A-Za-z]\.)$", before)
@@ -139,6 +158,8 @@ def _is_cut(typed: str, before: str, after: str) -> bool:
     if re.match(r"(?:-?th|st|nd|rd)\b|[*_]{1,2}(?:[^\w(]|$)", after):
         return typed[-1].isdigit() and after[0] not in "*_"
     if re.match(r"[\w$@#\\({\[]|\s?[\^_/*+×·]|[-.,:]\d|\.[a-z]\b|['’][a-rt-z]", after):
+        return True
+    if typed[0].isdigit() and re.search(r"[-+−*·] ?\(?[-−]?\d+\)? $", before):
         return True
     # A relation may lead on to words, as in "x = the number of cars", but not to more symbols.
     goes_on = re.match(r"\s?[=<>≤≥-]+\s?(?:[\d(\[{|]|[A-Za-z]\b)", after)

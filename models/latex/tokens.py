@@ -41,7 +41,7 @@ def inline_source(formula: str, delimiter: str) -> str | None:
 
 def open_ends(latex: str) -> tuple[bool, bool]:
     """Whether the formula starts, and whether it ends, with a sign that wants an operand there."""
-    tokens = tex.TOKEN.findall(latex)
+    tokens = [token for token in tex.TOKEN.findall(latex) if not re.fullmatch(r"\\(?:[,;:! ]|q?quad|space)|~", token)]
     if not tokens:
         return False, False
     first, last = (roles().get(token) for token in (tokens[0], tokens[-1]))
