@@ -73,6 +73,11 @@ site_facts: {}  # Corrections to what Copydesk knows of a site. Give only the ke
 #    programming: false  # Whether a word that looks like an identifier is likely to be one.
 #    max_body: 30000  # The longest body.
 
+reports:
+  time_zone: UTC  # Where a report's day begins and ends, such as Europe/Berlin.
+  folder: null  # Where each day's files go. By default, reports/ beside the database.
+  catch_up_days: 366  # How far back the reports of missed days are written. With 0, `run` writes none.
+
 desk:
   host: 127.0.0.1  # A loopback address, since the desk has no sign-in.
   port: 8484  # 0 picks a free one.

@@ -3,10 +3,12 @@
 import difflib
 import ipaddress
 import re
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo, available_timezones
 
 import platformdirs
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
@@ -149,6 +151,28 @@ class SiteFacts(Section):
     max_body: Count = 30_000
 
 
+class ReportSettings(Section):
+    time_zone: str = "UTC"
+    folder: Path | None = None
+    catch_up_days: Count = 366
+
+    @field_validator("time_zone")
+    @classmethod
+    def _is_a_zone(cls, given: str) -> str:
+        with suppress(KeyError, ValueError, OSError):
+            return ZoneInfo(given).key
+        zones, name = {zone.lower(): zone for zone in available_timezones()}, given.strip().replace(" ", "_").lower()
+        if name in zones:
+            return zones[name]
+        close = difflib.get_close_matches(name, zones, n=1, cutoff=0.8)
+        hint = f"did you mean {zones[close[0]]}?" if close else "write it like Europe/Berlin"
+        raise ValueError(f"{given!r} is not a time zone; {hint}")
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.time_zone)
+
+
 class DeskSettings(Section):
     host: str = "127.0.0.1"
     port: Annotated[Count, Field(le=65_535)] = 8484
@@ -171,6 +195,7 @@ class Config(Section):
     submit: SubmitSettings = Field(default_factory=SubmitSettings)
     rules: Rules = Field(default_factory=Rules)
     site_facts: dict[SiteName, SiteFacts] = {}
+    reports: ReportSettings = Field(default_factory=ReportSettings)
     desk: DeskSettings = Field(default_factory=DeskSettings)
 
     @field_validator("sites")
@@ -193,6 +218,10 @@ class Config(Section):
     @property
     def database_path(self) -> Path:
         return self.database or platformdirs.user_data_path("copydesk") / "copydesk.db"
+
+    @property
+    def reports_path(self) -> Path:
+        return self.reports.folder or self.database_path.parent / "reports"
 
     def site(self, name: str, *, mathjax: bool = False) -> Site:
         """The shipped facts, then the API's word that the site has MathJax, then the config's overrides."""
@@ -227,6 +256,8 @@ def load_config(path: Path | None = None) -> Config:
         pictures = config.pictures.model_copy(update={"second_reader": str(beside_config(Path(reader)))})
         config = config.model_copy(update={"pictures": pictures})
 
+    reports = config.reports.model_copy(update={"folder": beside_config(config.reports.folder)})
+    config = config.model_copy(update={"reports": reports})
     scoring = config.scoring.model_copy(update={"weights": beside_config(config.scoring.weights)})
     return config.model_copy(update={"database": beside_config(config.database), "scoring": scoring})
 
