@@ -5,6 +5,8 @@ from pathlib import Path
 
 from models.assessment import DEFAULT_THRESHOLDS, Assessment, Proposer
 from models.code.formatter import CodeFormatter
+from models.edit_types.detector import NeedDetector
+from models.edit_types.mechanical import MechanicalFixes
 from models.importance.rating import rate
 from models.latex.proposer import LatexProposer
 from models.network.device import choose_device
@@ -25,18 +27,20 @@ class Pipeline:
     def __init__(self, corrector: str = "tagger", device: str = "auto", weights: Path | None = None) -> None:
         self._proposers: list[Proposer] = [
             CodeFormatter(device, weights),
+            MechanicalFixes(),
             LatexProposer(device, weights),
             _load_corrector(corrector, device, weights),
         ]
+        self._detector = NeedDetector(device, weights)
 
     def score(self, posts: Sequence[Post], thresholds: Mapping[Kind, float] = DEFAULT_THRESHOLDS) -> list[Assessment]:
         english = [_is_english(post) for post in posts]
         proposals = iter(self._propose([post for post, wanted in zip(posts, english, strict=True) if wanted]))
         assessments = []
-        for post, wanted in zip(posts, english, strict=True):
+        for post, wanted, needs in zip(posts, english, self._detector.needs(posts), strict=True):
             changes = guard(post, (c for c in next(proposals) if c.confidence >= thresholds[c.kind])) if wanted else []
-            rating = rate(post, changes, {})
-            assessments.append(Assessment(changes, rating.importance, {}, rating.why))
+            rating = rate(post, changes, needs)
+            assessments.append(Assessment(changes, rating.importance, needs, rating.why))
         return assessments
 
     def _propose(self, posts: list[Post]) -> list[list[Change]]:
