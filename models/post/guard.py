@@ -18,11 +18,11 @@ _MAY_COVER: dict[Kind, frozenset[Zone]] = {
     Kind.LATEX_REPAIR: frozenset({Zone.MATH, Zone.MARKUP}),
     Kind.LIST: frozenset(Zone),
     Kind.SCREENSHOT: frozenset({Zone.IMAGE, Zone.LINK}),
-    Kind.IMAGE: frozenset({Zone.URL, Zone.LINK}),
+    Kind.IMAGE: TEXT_ZONES | {Zone.URL, Zone.LINK, Zone.MARKUP},
 }
 _MARKDOWN_MARK = re.compile(r"[`*_\[\]<>\\$|\r\n\t\"]")
 _FENCE = re.compile(r"\s*(?:`{3,}|~{3,})[\w+#-]*\s*")
-_LIST_MARKER = re.compile(r"(?<!\S)(?:[-*+•·●▪◦–]|\(?\d{1,3}[.)]+-?)")
+_LIST_MARKER = re.compile(r"(?<!\S)(?:[-*+•·●▪◦–]|\(?\d{1,3}(?:[.)]+-?| ?-))")
 # Each failing change costs a few more parses. Past this many, the rest are dropped, so that time stays linear.
 _MOST_TRIALS = 48
 
