@@ -4,7 +4,7 @@ import logging
 from collections.abc import Iterable
 from typing import Any
 
-from bot.api import Api
+from bot.api import Api, ErrorId, Refused
 from bot.api.items import Revision
 from bot.api.quota import DAY
 from bot.rounds import Round
@@ -78,7 +78,13 @@ class Outcomes:
             *self._mine("state = 'sending' and route = 'direct'"),
             *self._mine("arrived_at is not null and not audited and sent_at <= ?", asked_at if early else ripe),
         ]
-        revisions = self._api.revisions_of(self._site, sorted({proposal.post.post_id for proposal in proposals}))
+        try:
+            revisions = self._api.revisions_of(self._site, sorted({proposal.post.post_id for proposal in proposals}))
+        except Refused as refusal:
+            if refusal.error_id != ErrorId.NO_METHOD:
+                raise
+            log.warning("%s: The API gave no revisions, so an edit made just before yours can't be seen.", self._site)
+            return
         with self._store.transaction():
             for read in proposals:
                 for proposal in self._mine("id = ? and sent_at = ?", read.id, read.sent_at):

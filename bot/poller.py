@@ -23,9 +23,11 @@ class Poller:
         self._post_types: tuple[PostType, ...] = ("question", "answer") if config.poll.answers else ("question",)
 
     def poll(self, site: str, done: Round) -> None:
-        for post_type in self._post_types:
-            self._poll(site, post_type, done)
-        self._store.remember("last poll", self._store.clock.now())
+        """A fault is recorded and not raised, so that the posts read before it are still scored."""
+        with done.despite_faults(site):
+            for post_type in self._post_types:
+                self._poll(site, post_type, done)
+            self._store.remember("last poll", self._store.clock.now())
 
     def interval(self) -> float:
         """The seconds until the next round, paced to the quota."""

@@ -18,12 +18,14 @@ DIRECT_GAP = 60
 _HOUR = 3_600
 # The API's wording of refusals is not documented. A match only decides between "later" and "failed".
 _LATER = re.compile(
-    r"queue\b.*\bfull|pending\b.*\bedit|edit.*\bpending|try again (later|in )|banned|suspended|write_access",
+    r"queue\b.*\bfull|pending\b.*\bedit|edit.*\bpending|try again (later|in )|write_access"
+    r"|\b(you|account)('re| are| is| ha\w+ been)( \w+)? (banned|suspended)|(banned|suspended) from (suggest|edit)",
     re.IGNORECASE,
 )
 
 NO_TOKEN = "There is no access token. Set COPYDESK_ACCESS_TOKEN, or copy each edit to the site's edit page."
 NO_PROFILE = "Your account has no profile on this site. Join it to send edits."
+ONE_A_MINUTE = "Direct edits go one a minute, so submit again then."
 PRIVILEGED = (
     "Your edits on this site would skip review. Set submit.direct to send them, or copy each to the site's edit page."
 )
@@ -84,7 +86,8 @@ class Submitter:
             lasting = isinstance(error, CannotSend) or (isinstance(error, Refused) and error.about_credentials)
             pause = _HOUR if lasting else self._settings.interval_seconds
             self._note(site, notice=str(error), wait_until=self._now() + pause)
-            raise
+            if not isinstance(error, CannotSend) or self._approved(site, now):  # Only watching a site is no fault.
+                raise
 
     def _list_is_due(self, account: Account) -> bool:
         if account.listed_at is None:
@@ -140,6 +143,8 @@ class Submitter:
                     return
             except IllegalMove:  # The reviewer undid it, or another process is sending.
                 return
+        if now and account.privileged and self._approved(account.site, now):
+            self._note(account.site, notice=ONE_A_MINUTE)
 
     def _send(self, proposal: Proposal, account: Account, done: Round) -> bool:
         """Send the proposal, or retire it. Returns whether to go on to the next."""
@@ -199,7 +204,7 @@ class Submitter:
             raise refusal
         if _LATER.search(refusal.message):
             move(self._store, proposal, State.APPROVED, note=refusal.message)
-            notice = f"The site said: {refusal.message} Copydesk will try again later."
+            notice = f"The site said: {refusal.message.rstrip('.')}. Copydesk will try again later."
             self._note(proposal.post.site, notice=notice, wait_until=self._now() + self._settings.queue_full_seconds)
             done.counts["put off"] += 1
             return False

@@ -1,10 +1,11 @@
 """The calls that the bot makes, in terms of its own records."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 from bot.api.credentials import Credentials
-from bot.api.errors import ErrorId, NoAnswer, Refused
+from bot.api.errors import ApiFailure, ErrorId, NoAnswer, Refused
 from bot.api.items import Fetched, Item, Revision, has_mathjax, parse_post, parse_revision, parse_suggestion
 from bot.api.transport import Transport
 from bot.config import ApiSettings
@@ -38,12 +39,14 @@ class Api:
         is deleted meanwhile, and would stop at page 25 without a key.
         """
         page = 1
+        previous: list[Fetched] = []
         while True:
             query = {"sort": "creation", "order": "asc", "fromdate": since, "todate": until, "page": page}
             posts, has_more = self._posts(site, post_type, f"{post_type}s", **query)
             yield [fetched for fetched in posts if fetched.post.created_at <= until]
-            if not (has_more and posts):
+            if not (has_more and posts) or (page > 1 and posts == previous):
                 return
+            previous = posts
             newest = max(fetched.post.created_at for fetched in posts)
             since, page = (newest, 1) if newest > since else (since, page + 1)
 
@@ -101,15 +104,21 @@ class Api:
         return Receipt(None, item.get("last_edit_date") if route == "direct" else None)
 
     def _posts(self, site: str, post_type: PostType, method: str, **query: Any) -> tuple[list[Fetched], bool]:
-        name, escaped = self._filter()
-        try:
-            reply = self.transport.get(method, site=site, filter=name, pagesize=PAGE_SIZE, **query)
-        except Refused as refusal:
-            if "filter" in refusal.message.lower():
-                self._store.remember(self._filter_key, None)
-            raise
-        posts = _parsed(lambda item: parse_post(item, site, post_type, escaped=escaped), reply["items"])
-        return posts, bool(reply.get("has_more"))
+        for _ in range(2):  # A stored filter that has stopped working is made afresh.
+            name, escaped = self._filter()
+            try:
+                reply = self.transport.get(method, site=site, filter=name, pagesize=PAGE_SIZE, **query)
+            except Refused as refusal:
+                if "filter" not in refusal.message.lower():
+                    raise
+                failure: ApiFailure = refusal
+            else:
+                posts = _parsed(partial(parse_post, site=site, post_type=post_type, escaped=escaped), reply["items"])
+                if not posts or any("body_markdown" in item for item in reply["items"]):
+                    return posts, bool(reply.get("has_more"))
+                failure = ApiFailure("The API gave posts without their Markdown. They will be asked for again.")
+            self._store.remember(self._filter_key, None)
+        raise failure
 
     def _filter(self) -> tuple[str, bool]:
         """The filter that adds Markdown, made once, and whether it escapes text."""
@@ -131,10 +140,12 @@ class Api:
 
     def _pages(self, parse: Callable[[Item], Record], method: str, **query: Any) -> Iterator[list[Record]]:
         query = {"pagesize": PAGE_SIZE, "page": 1} | query
-        while items := (reply := self.transport.get(method, **query))["items"]:
+        previous: list[Item] = []  # A server that repeats a page would otherwise use up the quota.
+        while (items := (reply := self.transport.get(method, **query))["items"]) and items != previous:
             yield _parsed(parse, items)
             if not reply.get("has_more"):
                 return
+            previous = items
             query["page"] += 1
 
 

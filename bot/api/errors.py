@@ -1,5 +1,6 @@
 """How a call to the API can fail. No message here holds a credential."""
 
+import re
 from enum import IntEnum
 
 from bot.errors import CopydeskError
@@ -26,6 +27,9 @@ _ABOUT_CREDENTIALS = {
     ErrorId.KEY_REQUIRED,
     ErrorId.ACCESS_TOKEN_COMPROMISED,
 }
+# These two ids may also refuse one particular edit, so only the wording tells.
+_MAYBE_ABOUT_CREDENTIALS = {ErrorId.BAD_PARAMETER, ErrorId.ACCESS_DENIED}
+_NAMES_A_CREDENTIAL = re.compile(r"^key$|`key`|access.token|write.access|\btoken lacks|\bscope\b", re.IGNORECASE)
 
 
 class ApiFailure(CopydeskError):
@@ -38,7 +42,9 @@ class Refused(ApiFailure):
     def __init__(self, error_id: int, name: str, message: str) -> None:
         self.error_id = error_id
         self.message = message or name
-        self.about_credentials = error_id in _ABOUT_CREDENTIALS
+        self.about_credentials = error_id in _ABOUT_CREDENTIALS or (
+            error_id in _MAYBE_ABOUT_CREDENTIALS and bool(_NAMES_A_CREDENTIAL.search(message))
+        )
         advice = " Check COPYDESK_ACCESS_TOKEN and COPYDESK_API_KEY." if self.about_credentials else ""
         super().__init__(f"The API refused ({error_id} {name}): {self.message.rstrip('.')}.{advice}")
 

@@ -2,6 +2,7 @@
 
 import html
 import json
+import logging
 import re
 import zlib
 from typing import Any
@@ -11,12 +12,15 @@ import tenacity
 
 from bot.api.credentials import Credentials
 from bot.api.errors import ErrorId, MustWait, NoAnswer, Refused
-from bot.api.quota import Quota, latest_quota
+from bot.api.quota import PROBE_SECONDS, Quota, latest_quota
 from bot.config import ApiSettings
 from bot.store import Store
 
+log = logging.getLogger(__name__)
+
 READ_ATTEMPTS = 3
 LONGEST_WAIT = 120  # Past this many seconds, a round gives up and a later one goes on.
+_NOTICEABLE_WAIT = 5
 _GAP = 0.1  # The API bans an address that makes 30 requests in a second.
 _EVERY_METHOD = "*"
 _UNCERTAIN = {ErrorId.DUPLICATE_REQUEST, ErrorId.INTERNAL_ERROR, ErrorId.TEMPORARILY_UNAVAILABLE}
@@ -33,6 +37,7 @@ class Transport:
         self._store = store
         self._clock = store.clock
         self._last_request = 0.0
+        self._own_quota = f"quota {credentials.fingerprint}"
         self._session = requests.Session()
         self._session.headers["User-Agent"] = "Copydesk"
         self._session.auth = self._authorize  # As a plain header, a .netrc file could replace it.
@@ -67,13 +72,16 @@ class Transport:
         while (wait := self._wait_left(method)) > 0:
             if wait > LONGEST_WAIT:
                 raise MustWait("The API asked for a pause", wait)
+            if wait > _NOTICEABLE_WAIT:
+                log.info("Waiting %.0f seconds, as the API asked.", wait)
             self._clock.sleep(wait)
 
     def _wait_left(self, method: str) -> float:
         now = self._clock.now()
         if (quota := self.quota) and quota.remaining <= 0 and quota.usable_at > now:
             raise MustWait("The day's API quota is spent", quota.usable_at - now)
-        return max(self._store.recall(_backoff_key(name), 0) for name in (method, _EVERY_METHOD)) - now
+        binding = method, _EVERY_METHOD, self._own_quota
+        return max(self._store.recall(_backoff_key(name), 0) for name in binding) - now
 
     def _back_off(self, method: str, seconds: float) -> None:
         self._store.raise_to(_backoff_key(method), self._clock.now() + seconds + 0.5)
@@ -107,6 +115,8 @@ class Transport:
             if response.status_code in (403, 429):  # The firewall in front of the API.
                 after = response.headers.get("Retry-After", "")
                 self._back_off(_EVERY_METHOD, int(after) if after.isdecimal() else 300)
+            if response.status_code == 404 and verb == "GET":
+                raise Refused(ErrorId.NO_METHOD, "no_method", f"{self.settings.base_url} has no /2.3/{method}")
             raise NoAnswer(f"{self.settings.base_url} sent HTTP {response.status_code}, and not the API's JSON.")
 
         quota = {name: reply.get(name) for name in ("quota_remaining", "quota_max")}
@@ -120,7 +130,9 @@ class Transport:
         refusal = Refused(reply["error_id"], str(reply.get("error_name", "error")), message)
         if refusal.error_id == ErrorId.THROTTLE_VIOLATION:
             stated = re.search(r"(\d+) seconds", message)
-            self._back_off(_EVERY_METHOD, int(stated[1]) if stated else 60)
+            seconds = int(stated[1]) if stated else 60
+            # A ban on the address lasts minutes. A longer wait is a spent quota, and another key or token has its own.
+            self._back_off(self._own_quota if seconds > PROBE_SECONDS else _EVERY_METHOD, seconds)
         return NoAnswer(str(refusal)) if refusal.error_id in _UNCERTAIN else refusal
 
 

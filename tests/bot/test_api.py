@@ -84,6 +84,30 @@ def test_a_throttle_stops_every_method_until_it_ends(world, answer, seconds):
     assert connect(world).mathjax_sites() == []
 
 
+def test_a_quota_spent_without_a_key_does_not_bind_a_token(world):
+    keyless = Api(ApiSettings(base_url=world.url), world.bot.store, Credentials())
+    world.wire.on("GET", reply({"error_id": 502, "error_message": "more requests available in 80000 seconds"}, 400))
+    with pytest.raises(Refused):
+        keyless.mathjax_sites()
+    assert connect(world).my_user_id("stackoverflow") == 1
+
+
+def test_a_long_wait_is_announced(world, caplog):
+    caplog.set_level("INFO", "bot")
+    world.site.backoff_every = 1
+    for _ in range(2):
+        connect(world).my_user_id("stackoverflow")
+    assert "Waiting 10 seconds, as the API asked." in caplog.text
+
+
+def test_a_page_that_repeats_ends_the_paging(world):
+    item = {"short_description": "create posts", "question_id": 1, "creation_date": 5, "body_markdown": "Text"}
+    world.wire.on("privileges|questions", reply({"items": [item], "has_more": True}), times=50)
+    assert not connect(world).may_edit_directly("stackoverflow")
+    list(connect(world).new_posts("stackoverflow", "question", 0, 9))
+    assert (len(world.wire.seen("privileges")), len(world.wire.seen("questions"))) == (2, 3)
+
+
 def test_a_spent_quota_is_tried_once_an_hour(world):
     api = connect(world)
     world.wire.on("GET", reply({"items": [], "quota_remaining": -3, "quota_max": 300}))
@@ -145,6 +169,13 @@ def test_the_filter_is_made_once(world):
     world.bot.poll()
     world.restart().poll()
     assert len(world.wire.seen("filters/create")) == 1
+
+
+def test_a_filter_that_is_refused_is_made_afresh_at_once(world):
+    world.approved()
+    world.wire.on("GET questions", reply({"error_id": 400, "error_message": "Invalid filter specified"}, 400))
+    assert (world.bot.submit().faults, world.states()) == ([], ["pending"])
+    assert len(world.wire.seen("filters/create")) == 2
 
 
 def parse(**fields):

@@ -1,3 +1,4 @@
+import json
 from dataclasses import replace
 
 import pytest
@@ -7,7 +8,7 @@ from bot.api.quota import DAY, Quota
 from bot.practice.site import NEIGHBOUR
 from bot.scoring import ScorerUnavailable
 from bot.store import Edit
-from tests.support import FAULTY, FIXED, TITLE, TypoScorer
+from tests.support import FAULTY, FIXED, TITLE, TypoScorer, lose_request
 
 
 def queued_posts(world):
@@ -183,6 +184,24 @@ def test_one_sites_fault_does_not_stop_the_next(world):
     post = world.publish()
     done = world.restart(sites=["stackoverflaw", "stackoverflow"]).poll()
     assert done.faults == ["The API refused (400 bad_parameter): No site found for name `stackoverflaw`."]
+    assert queued_posts(world) == [post.id]
+
+
+def test_questions_are_scored_when_answers_cannot_be_read(world):
+    post = world.publish()
+    world.wire.on("GET answers", lose_request, times=3)
+    assert len(world.bot.poll().faults) == 1
+    assert queued_posts(world) == [post.id]
+
+
+def test_posts_that_come_without_their_markdown_are_not_lost(world):
+    post = world.publish()
+    bare = json.dumps({"items": [{"question_id": post.id, "creation_date": post.revisions[0].at}]})
+    world.wire.on("GET questions", lambda forward: Response(bare), times=2)
+    [fault] = world.bot.poll().faults
+    assert "without their Markdown" in fault
+
+    world.bot.poll()
     assert queued_posts(world) == [post.id]
 
 

@@ -2,6 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 
 import pytest
+from werkzeug.wrappers import Response
 
 from bot.api import Api, Credentials
 from bot.outcomes import VANISH
@@ -10,8 +11,12 @@ from bot.practice.site import EDITOR, NEIGHBOUR, Text, User
 from bot.review import Review
 from bot.rounds import Round
 from bot.store import IllegalMove
-from bot.submitter import NO_PROFILE, NO_TOKEN, PRIVILEGED, Submitter
+from bot.submitter import NO_PROFILE, NO_TOKEN, ONE_A_MINUTE, PRIVILEGED, Submitter
 from tests.support import FAULTY, FIXED, TITLE, no_items, refuse
+
+
+def not_found(forward):
+    return Response("<h1>Not found</h1>", 404)
 
 
 def suggest_by_hand(world, post, user=EDITOR):
@@ -154,6 +159,9 @@ def test_a_refusal_keeps_the_sites_message_and_the_rest_go_on(world):
         ("You are temporarily banned from suggesting edits.", "approved"),
         ("This method needs the write_access scope", "approved"),
         ("Your post has too many links. Remove some and try again.", "failed"),
+        ("Your account has been suspended.", "approved"),
+        ("You used a banned word in the title.", "failed"),
+        ("Links to this host are banned.", "failed"),
     ],
 )
 def test_a_refusal_that_is_not_the_edits_fault_keeps_the_approval(world, message, state):
@@ -195,6 +203,32 @@ def test_an_expired_token_loses_no_approval_and_is_not_shown(world, when, caplog
     assert world.states() == ["pending"]
 
 
+@pytest.mark.parametrize(
+    ("error_id", "message", "states"),
+    [
+        (400, "`key` doesn't match a known application", ["approved", "approved"]),
+        (400, "key", ["approved", "approved"]),
+        (403, "The access token lacks a permission", ["approved", "approved"]),
+        (400, "body", ["failed", "failed"]),
+        (403, "You may not edit this post", ["failed", "failed"]),
+    ],
+)
+def test_a_wrong_key_or_a_read_only_token_fails_no_edit(world, error_id, message, states):
+    world.approved(2)
+    world.wire.on("POST", refuse(error_id, message), times=2)
+    faults = world.bot.submit().faults
+    assert world.states() == states
+    assert ["COPYDESK_API_KEY" in fault for fault in faults] == ([True] if "approved" in states else [])
+
+
+@pytest.mark.parametrize("absent", [refuse(404, "no method found with this name"), not_found])
+def test_a_server_without_privileges_or_revisions_still_takes_edits(world, absent, caplog):
+    world.approved()
+    world.wire.on("privileges|revisions", absent, times=9)
+    assert (world.bot.submit().faults, world.states()) == ([], ["pending"])
+    assert "no revisions" in caplog.text
+
+
 def test_with_no_token_approvals_wait(world):
     world.approved()
     assert world.restart(token="").submit().faults == [NO_TOKEN]
@@ -205,6 +239,20 @@ def test_with_no_profile_approvals_wait(world):
     world.approved()
     world.wire.on("GET me$", no_items)
     assert world.bot.submit().faults == [NO_PROFILE]
+
+
+def test_having_no_profile_is_no_fault_while_nothing_is_approved(world):
+    world.wire.on("GET me$", no_items)
+    assert (world.bot.submit().faults, world.review.slots()[0].notice) == ([], NO_PROFILE)
+
+
+def test_a_direct_edit_that_must_wait_says_why(world):
+    world.approved(2)
+    world.restart(token=TRUSTED_TOKEN, submit={"direct": True}).submit()
+    assert world.review.slots()[0].notice == ONE_A_MINUTE
+    world.wait(60)
+    world.bot.submit()
+    assert (world.states(), world.review.slots()[0].notice) == (["accepted", "accepted"], "")
 
 
 def test_the_direct_route_needs_opting_in(world):
