@@ -17,7 +17,7 @@ _NAMED_AS_TAG = re.compile(r" (?:tags?|elements?)\b")
 _SPECIAL_NAME = re.compile(r"__(\w+?)__(?!\w)")
 _PRODUCT = re.compile(r"(?<=[\w)])\*([\w.()+/-]{1,30})\*(?=[\w(])")
 _MORE_CODE_BEFORE = re.compile(r"(?:[=({]|\bnew|\bpublic|\bprivate|\bstatic|\bdef|#include) \Z")
-_MORE_CODE_AFTER = re.compile(r" ?[={]| \w+(?: ?=|[(;])")
+_MORE_CODE_AFTER = re.compile(r"[%@#^~|]|[?;][\w<]| ?[={]| \w+(?: ?=|[(;])")
 _MAY_COVER = TEXT_ZONES | {Zone.HTML, Zone.MARKUP}
 
 

@@ -43,6 +43,17 @@ def wrap_rows(post: Post, rows: Sequence[Row], run: range) -> Rewrite | None:
         else "This is code or output, which loses its layout outside a code block."
     )
 
+    code = layout.text[block[0].start : block[-1].end]
+    if code.count("`") == code.lstrip().startswith("`") + code.rstrip().endswith("`") > 0:  # An attempt at markup.
+        if (
+            run.start and rows[run.start - 1].text.count("`") % 2
+        ):  # It began in the prose, so some of the code is there.
+            return None
+        code = code.replace("`", "").rstrip().lstrip("\r\n")
+        return Rewrite(block[0].start, block[-1].end, fence(code, layout.newline), reason)
+    if code.lstrip().startswith("`") and block[0].state == State.BARE:  # Its partner would show inside the block.
+        return None
+
     margin = _list_margin(layout, rows, run)
     # Two indented blocks with only blank lines between them would be one.
     alone = all(rows[at].state != State.INDENTED for at in (run.start - 1, run.stop) if 0 <= at < len(rows))
@@ -63,9 +74,6 @@ def wrap_rows(post: Post, rows: Sequence[Row], run: range) -> Rewrite | None:
         code = layout.text[first.end : last.start].strip("\r\n")
         return Rewrite(first.start, last.end, fence(code, layout.newline), "Code blocks take backticks, not quotes.")
 
-    code = layout.text[block[0].start : block[-1].end]
-    if code.count("`") == code.lstrip().startswith("`") + code.rstrip().endswith("`") > 0:  # An attempt at markup.
-        code = code.replace("`", "").rstrip().lstrip("\r\n")
     return Rewrite(block[0].start, block[-1].end, fence(code, layout.newline, margin=margin or 0), reason)
 
 

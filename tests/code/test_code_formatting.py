@@ -10,7 +10,7 @@ from models.post import Kind, Post, site_named
 from models.post.guard import guard
 
 INTRO, OUTRO = "I wrote this to add up the rows:", "Why does it print the wrong total?"
-PYTHON = "# Sum the rows\ndef total(rows):\n    result = 0\n\n    for row in rows:\n        result += row\n\nprint(total([1]))"
+PYTHON = "# Sum the rows\ndef total(rows):\n    n = 0\n\n    for row in rows:\n        n += row\n\nprint(total([1]))"
 JAVA = "int total = 0;\nfor (int row : rows) {\n  total += row;\n}"
 
 
@@ -94,6 +94,9 @@ def test_broken_blocks_are_mended(formatted, before, after):
         "    $ ls *.jar\n    a.jar\n\n# Some leads",
         "`[a-z]+\\d{2}(`|never)",
         '```<input id="a"\nname="b">```',
+        "It is served at /user/<name>/%{time}/ now.",
+        "`int a = 1;\nint b = 2;` // the first lines",
+        "I fill it so .`rows = cur.fetchall()\n\nfor row in rows:\n  print(row)\ncur.close()`",
         "Run `git commit\n--amend` first.",
         '```python title="sum.py"\nx = 1\n```',
         "```{r}\nx <- 1\n```",
