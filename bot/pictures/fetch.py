@@ -1,6 +1,7 @@
 """Downloading a picture that a stranger has named: from the listed hosts alone, and within limits."""
 
 import time
+from typing import Any
 from urllib.parse import urljoin
 
 import requests
@@ -48,7 +49,7 @@ def _follow(url: str, settings: PictureSettings, deadline: float) -> bytes:
             if (address := allowed_url(url, settings)) is None:
                 raise FetchFailed("it is on a host that pictures.hosts does not list")
             request = requests.Request("GET", address, _HEADERS).prepare()
-            options = session.merge_environment_settings(address, {}, True, None, None)
+            options: Any = session.merge_environment_settings(address, {}, True, None, None)
             # The session itself would read a redirect's body, however long, even when told not to follow it.
             with session.get_adapter(address).send(request, timeout=settings.timeout_seconds, **options) as response:
                 if not response.is_redirect:

@@ -1,9 +1,9 @@
 """The pictures that a post shows, and the link definitions that they lean on."""
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable
-from itertools import pairwise
 from typing import NamedTuple
 
 from models.post.change import Change, Kind
@@ -33,7 +33,7 @@ def pictures_in(post: Post) -> list[Picture]:
     layout, pictures = post.layout("body"), []
     urls = _definitions(layout)
     links = layout.spans_of(Zone.LINK)
-    link_words = [(a.end, b.start) for a, b in pairwise(links) if post.body[a.start : a.end] == "["]
+    lines = {(line.start, line.end) for line in layout.lines if line.role != "heading"}
     for found in _PICTURE.finditer(post.body):
         start, end = found.span()
         spans = layout.spans_in(start, end)
@@ -43,9 +43,10 @@ def pictures_in(post: Post) -> list[Picture]:
             continue
         targets = {url for label in found.groups()[::2] if label for url in urls[_key(label)]}
         targets.update(filter(None, found.groups()[1::2]))
-        if len(targets) == 1 and not any(first <= start < last for first, last in link_words):
-            alone = any((line.start, line.end) == (start, end) and line.role != "heading" for line in layout.lines)
-            pictures.append(Picture(start, end, targets.pop(), alone))
+        at = bisect_left(links, start, key=lambda link: link.start)
+        in_a_link = at and post.body[links[at - 1].start : links[at - 1].end] == "["
+        if len(targets) == 1 and not in_a_link:
+            pictures.append(Picture(start, end, targets.pop(), (start, end) in lines))
     return pictures
 
 

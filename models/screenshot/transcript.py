@@ -15,7 +15,9 @@ class Transcript(NamedTuple):
     reader: str = ""  # The one that gave the best reading.
 
     def offer(self, threshold: float) -> Reading | None:
-        return self.readings[0] if self.readings and self.readings[0].confidence >= threshold else None
+        """A reading that failed the check outright is never offered, however low the threshold."""
+        best = next(iter(self.readings), None)
+        return best if best and best.confidence > 0 and best.confidence >= threshold else None
 
     def wants_second_reader(self, threshold: float) -> bool:
         return not self.refusal and self.offer(threshold) is None

@@ -1,0 +1,39 @@
+"""Which tokens may come next in a canonical formula, so that no beam is spent on one that cannot be drawn."""
+
+from typing import NamedTuple
+
+from models.screenshot.canonical import END, FRACTIONS, LINES, ROW_END, TABLES
+from models.screenshot.symbols import table
+
+EDGE = "<edge>"  # Starts and ends every formula.
+_IN_TABLES = ("&", ROW_END, END)
+
+
+class Place(NamedTuple):
+    owners: tuple[str, ...] = ()  # Of the groups and tables that are open.
+    opening: str = ""  # The owner of the brace that must come next.
+    scripts: str | None = None  # Those that the latest item has. None before the group's first item.
+
+    def after(self, token: str) -> "Place":
+        if token == "{":
+            return Place((*self.owners, self.opening))
+        if token in ("}", END) and self.owners:
+            outer, owner = self.owners[:-1], self.owners[-1]
+            if owner in (*FRACTIONS, r"\root"):
+                return Place(outer, "second argument")
+            return Place(outer, "", owner if owner in ("_", "^") else "")
+        if token in TABLES:
+            return Place((*self.owners, token))
+        if token in ("_", "^", r"\sqrt", r"\root", *FRACTIONS, *LINES) or token in table()["accents"]:
+            return Place(self.owners, token)
+        return Place(self.owners, "", None if token in (EDGE, *_IN_TABLES) else "")
+
+    def allows(self, token: str) -> bool:
+        if self.opening or token == "{":
+            return bool(self.opening) and token == "{"
+        in_table = any(owner in TABLES for owner in self.owners[-1:])
+        if token in _IN_TABLES:
+            return in_table
+        if token in ("}", EDGE):
+            return self.scripts is not None and not in_table and bool(self.owners) == (token == "}")
+        return token not in ("_", "^") or self.scripts == "" or (self.scripts, token) == ("_", "^")

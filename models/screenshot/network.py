@@ -1,0 +1,104 @@
+"""The paper's recogniser: a DenseNet, an LSTM over each row of its feature map, and an LSTM decoder with attention.
+
+The decoder is also told which cell it last attended to, and its attention can favour cells by their offset from that
+one. Training gives it the true cells, so all steps run at once, and it learns in minutes and not days.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+
+CELL = (8, 4)  # A cell's height and width in pixels.
+_REACH = (4, 20)  # Offsets beyond this many cells count as equal.
+
+
+@dataclass(frozen=True)
+class Size:
+    channels: int = 64
+    growth: int = 24
+    layers: int = 3  # In each of the two dense blocks.
+    features: int = 128
+    hidden: int = 192
+
+
+class Memory(NamedTuple):
+    """A batch of encoded pictures."""
+
+    features: Tensor  # (pictures, cells, features)
+    keys: Tensor
+    places: Tensor  # (cells, 2): each cell's row and column.
+
+
+def _convolution(inputs: int, outputs: int, kernel: int, stride: int = 1) -> nn.Sequential:
+    layer = nn.Conv2d(inputs, outputs, kernel, stride, (kernel - 1) // 2, bias=False)
+    return nn.Sequential(layer, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
+
+
+class _DenseBlock(nn.Module):
+    def __init__(self, inputs: int, outputs: int, size: Size) -> None:
+        super().__init__()
+        self.layers = nn.ModuleList(_convolution(inputs + n * size.growth, size.growth, 3) for n in range(size.layers))
+        self.transition = _convolution(inputs + size.layers * size.growth, outputs, 1)
+
+    def forward(self, maps: Tensor) -> Tensor:
+        for layer in self.layers:
+            maps = torch.cat([maps, layer(maps)], 1)
+        return self.transition(maps)
+
+
+class Recogniser(nn.Module):
+    def __init__(self, tokens: int, size: Size) -> None:
+        super().__init__()
+        features, hidden = size.features, size.hidden
+        self.dense_net = nn.Sequential(
+            _convolution(1, size.channels // 4, 4, 2),
+            _convolution(size.channels // 4, size.channels, 4, 2),
+            _DenseBlock(size.channels, size.channels, size),
+            nn.Conv2d(size.channels, features, (2, 1), (2, 1)),
+            _DenseBlock(features, features, size),
+        )
+        self.rows = nn.LSTM(features, features // 4, batch_first=True, bidirectional=True)
+        self.from_rows = nn.Linear(features // 2, features)
+        self.keys = nn.Linear(features, features // 2)
+
+        self.embedding = nn.Embedding(tokens, features // 2)
+        self.decoder = nn.LSTM(features // 2 + features, hidden, batch_first=True)
+        self.query = nn.Linear(hidden, features // 2)
+        self.favour = nn.Linear(hidden, (2 * _REACH[0] + 1) * (2 * _REACH[1] + 1))
+        self.combine = nn.Sequential(
+            nn.Linear(hidden + features + 2, 2 * hidden), nn.ReLU(), nn.Linear(2 * hidden, features)
+        )
+        self.output = nn.Linear(features, tokens)
+
+    def encode(self, pictures: Tensor) -> Memory:
+        """From (pictures, height, width), in whole cells."""
+        maps = self.dense_net(pictures[:, None].contiguous(memory_format=torch.channels_last)).permute(0, 2, 3, 1)
+        count, rows, columns, _ = maps.shape
+        along = self.from_rows(self.rows(maps.flatten(0, 1))[0])
+        features = maps.flatten(1, 2) + along.reshape(count, rows * columns, -1)
+        places = torch.cartesian_prod(torch.arange(rows), torch.arange(columns)).to(pictures.device)
+        return Memory(features, self.keys(features), places)
+
+    def decode(
+        self, memory: Memory, tokens: Tensor, cells: Tensor, state: tuple[Tensor, Tensor] | None = None
+    ) -> tuple[Tensor, Tensor, tuple[Tensor, Tensor]]:
+        """Given tokens and their cells, both (pictures, steps): the next token's and cell's logits, and the state."""
+        hidden, state = self.decoder(torch.cat([self.embedding(tokens), at_cells(memory, cells)], -1), state)
+        down, across = (
+            (places - places[cells, None]).clamp(-reach, reach)
+            for places, reach in zip(memory.places.T, _REACH, strict=True)
+        )  # (pictures, steps, cells)
+        offsets = (down + _REACH[0]) * (2 * _REACH[1] + 1) + across + _REACH[1]
+        scores = self.query(hidden) @ memory.keys.transpose(1, 2) / 4
+        scores = scores.float() + 4 * self.favour(hidden).gather(2, offsets).float()
+
+        attention = scores.softmax(-1)
+        seen = attention @ memory.features
+        moved = (attention @ memory.places.float() - memory.places[cells]) / scores.new_tensor([1, 3])
+        return self.output(seen + self.combine(torch.cat([hidden, seen, moved.clamp(-4, 4)], -1))), scores, state
+
+
+def at_cells(memory: Memory, cells: Tensor) -> Tensor:
+    return memory.features.gather(1, cells[..., None].expand(-1, -1, memory.features.shape[-1]))

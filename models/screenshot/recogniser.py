@@ -1,0 +1,83 @@
+"""The first reader: the shipped recogniser, with beam search."""
+
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from models.network.beam import beam_search, select_rows
+from models.network.device import choose_device
+from models.network.weights import load_weights
+from models.screenshot.canonical import Tokens, with_names
+from models.screenshot.grammar import EDGE, Place
+from models.screenshot.ink import blobs, cropped, guess_em, scaled
+from models.screenshot.network import CELL, Memory, Recogniser, Size
+
+NAME = "screenshot"
+EM = 16  # The type size, in pixels, that pictures are brought to.
+MARGIN = 4
+_MOST_PIXELS = 150_000
+
+_State = tuple[tuple[Tensor, ...], list[Place]]
+
+
+def enlargement(ink: np.ndarray) -> float:
+    """What brings the picture to the network's type size."""
+    sizes = blobs(ink)[1]
+    return min(EM / guess_em(sizes) if len(sizes) else 1, (_MOST_PIXELS / ink.size) ** 0.5)
+
+
+def as_batch(inks: list[np.ndarray], multiple: tuple[int, int] = CELL) -> Tensor:
+    """Each at the top left of one size of page, which is a multiple of the given one."""
+    needed = np.add(np.max([ink.shape for ink in inks], 0), (MARGIN, 3 * MARGIN))
+    batch = np.zeros((len(inks), *(-(-needed // multiple) * multiple)), np.float32)
+    for page, ink in zip(batch, inks, strict=True):
+        page[MARGIN // 2 : MARGIN // 2 + ink.shape[0], MARGIN : MARGIN + ink.shape[1]] = ink
+    return torch.from_numpy(batch)
+
+
+class FirstReader:
+    def __init__(self, network: Recogniser, vocabulary: list[str]) -> None:
+        self._network, self._vocabulary = network.eval(), vocabulary
+        self._masks: dict[Place, Tensor] = {}
+
+    @classmethod
+    def load(cls, device: str = "auto", folder: Path | None = None) -> "FirstReader":
+        weights = load_weights(NAME, folder)
+        vocabulary = weights.card["vocabulary"].split()
+        network = Recogniser(len(vocabulary), Size(**weights.card["size"]))
+        network.load_state_dict(weights.state_dict())
+        return cls(network.to(choose_device(device)), vocabulary)
+
+    @torch.inference_mode()
+    def read(self, ink: np.ndarray, width: int = 5) -> list[Tokens]:
+        """The best beams, best first."""
+        ink, device = cropped(ink), self._network.output.weight.device
+        memory = self._network.encode(as_batch([scaled(ink, enlargement(ink))], (16, 32)).to(device))
+
+        def step(tokens: Tensor, state: _State) -> tuple[Tensor, _State]:
+            (cells, hidden, carry), places = state
+            places = [place.after(self._vocabulary[n]) for place, n in zip(places, tokens.tolist(), strict=True)]
+            features, keys = (part.expand(len(tokens), -1, -1) for part in memory[:2])
+            shared = Memory(features, keys, memory.places)
+            logits, scores, after = self._network.decode(shared, tokens[:, None], cells, (hidden[None], carry[None]))
+            allowed = torch.stack([self._allowed(place) for place in places]).to(device)
+            return logits[:, 0].where(allowed, -torch.inf), ((scores.argmax(-1), after[0][0], after[1][0]), places)
+
+        def reorder(state: _State, rows: Tensor) -> _State:
+            return select_rows(state[0], rows), [state[1][row] for row in rows.tolist()]
+
+        edge, blank = self._vocabulary.index(EDGE), torch.zeros(1, self._network.decoder.hidden_size, device=device)
+        start, longest = torch.tensor([edge], device=device), min(len(memory.places) // 2, 200)
+        first: _State = (0 * start[:, None], blank, blank), [Place()]
+        [beams] = beam_search(
+            step, first, start, end=edge, max_length=longest, width=width, length_penalty=1, reorder=reorder
+        )
+        return [with_names([self._vocabulary[token] for token in beam.tokens]) for beam in beams]
+
+    def _allowed(self, place: Place) -> Tensor:
+        place = place._replace(owners=place.owners[-1:])
+        if place not in self._masks:
+            self._masks[place] = torch.tensor([place.allows(token) for token in self._vocabulary])
+        return self._masks[place]

@@ -1,0 +1,122 @@
+"""How much speaks against a match. Costs are in nats, so that ink, position and a symbol's rarity can be added up."""
+
+from collections import Counter
+from collections.abc import Mapping
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from scipy import ndimage
+
+from models.screenshot.canonical import ALIGNED, TABLES
+from models.screenshot.matching import Match
+from models.screenshot.rivals import rivals
+from models.screenshot.stamps import EM, stamp
+from models.screenshot.symbols import pieces
+
+Rarities = Mapping[str, float]  # Minus the log of how often each token is used.
+
+RAREST = 11.0
+_USED_BEFORE = 4.0  # The most that a symbol costs if the formula has it elsewhere too.
+
+
+class Signs(NamedTuple):
+    """What a wrong reading leaves behind. More is worse."""
+
+    misfit: float  # Of a typical glyph. It is high in a font unlike ours, where all else says less.
+    worst_glyph: float
+    worst_spot: float
+    stray_ink: float  # Where no glyph is.
+    displacement: float
+    doubt: float  # The log odds that some other reading is the right one.
+
+
+class Weighed:
+    """`unit` is the unexplained ink that counts as one nat. Matches are comparable only on one page with one unit."""
+
+    def __init__(self, match: Match, rarities: Rarities, unit: float | None = None) -> None:
+        self.match, self.tokens, self.rarities = match, match.tokens, rarities
+        self.unit = unit or 4 * float(np.median(self.misfits)) + 0.03
+
+    @cached_property
+    def cost(self) -> float:
+        ink = self.match.misfit * self.match.setting.page.energy / self.unit
+        places = np.minimum(np.square(np.maximum(self.displacements - 0.05, 0) / 0.06), 12).sum()
+        lines = sum(min((slip / 0.06) ** 2, 12) + 40 * (weight < 0.3) for weight, slip in self.match.lines)
+        counts = Counter(self.tokens)
+        tokens = sum(self._rarity(t, False) + (n - 1) * self._rarity(t, True) for t, n in counts.items())
+        return float(ink + places + lines + tokens)
+
+    @cached_property
+    def misfits(self) -> np.ndarray:
+        """For each glyph, the unexplained ink round it as a share of its own."""
+        squares = np.square(self.match.rest)
+        return np.array([squares[p.window][2:-2, 2:-2].sum() / (np.square(p.ink).sum() + 3) for p in self.match.prints])
+
+    @cached_property
+    def displacements(self) -> np.ndarray:
+        """For each glyph, how far it is from its place, in ems, leaving aside what spacing can explain."""
+        match, found = self.match, []
+        glyphs, tables = match.box.glyphs, {token for token in self.tokens if token in TABLES}
+        for at, (glyph, (across, down)) in enumerate(zip(glyphs, match.moves, strict=True)):
+            before = glyphs[max(at - 1, 0)]
+            if glyph.opens_cell:
+                beside = glyph.x > before.x and glyph.kind == "symbol" == before.kind and ALIGNED not in tables
+                gap = (match.prints[at].x - match.prints[at - 1].x) / EM - (
+                    glyph.shape.advance + before.shape.advance
+                ) / 2
+                found.append(max(0.6 - gap, 0) if beside else 0)
+                continue
+            if glyph.leads is not None and across > 0:
+                across = across * (across > 0.65 and bool(tables - {ALIGNED}) and before.symbol != ",")
+            elif glyph.x < before.x:  # A space in a numerator moves the denominator too.
+                across /= 2
+            found.append(max(abs(across) / 2, abs(down) / (1 + (glyph.kind != "symbol" or before.kind != "symbol"))))
+        # Two wrong glyphs on top of each other can look like the right one.
+        drawn = match.setting.page.ink - match.rest
+        shared = [np.vdot(drawn[p.window], p.ink) / (np.vdot(p.ink, p.ink) + 1e-6) - 1 for p in match.prints]
+        return np.maximum(found, np.subtract(shared, 0.2))
+
+    @cached_property
+    def challenges(self) -> list[list[tuple[float, str]]]:
+        """For each glyph, its rivals with the log odds in their favour, strongest first."""
+        counts, found = Counter(self.tokens), []
+        for glyph, others in zip(self.match.box.glyphs, rivals(self.match), strict=True):
+            in_a_name = len(pieces(self.tokens[glyph.token])) > 1
+            own = 0 if in_a_name else self._rarity(glyph.symbol, counts[glyph.symbol] > 1)
+            odds = [
+                (own - self._rarity(symbol, symbol in counts) * bool(symbol) - lead / self.unit - astray, symbol)
+                for symbol, lead, astray in others
+            ]
+            found.append(sorted(odds, reverse=True))
+        return found
+
+    @cached_property
+    def stray(self) -> np.ndarray:
+        """Ink far from any glyph, summed round each pixel. A full stop that was missed gives about 1."""
+        match = self.match
+        explained = ndimage.maximum_filter(match.setting.page.ink - match.rest, 3) > 0.2
+        stop = np.square(stamp(match.setting.face.shape(".", 0)).inked(match.pen)).sum()
+        return _round_each_pixel(np.where(explained, 0, np.maximum(match.rest, 0))) / stop
+
+    def signs(self, other_costs: list[float]) -> Signs:
+        """The other costs are those of other readings that were tried."""
+        typical = float(np.median(self.misfits))
+        odds = [odds for challenges in self.challenges for odds, _ in challenges] + [self.cost - c for c in other_costs]
+        lines = [max(slip / 2, 1.0 * (weight < 0.3)) for weight, slip in self.match.lines]
+        return Signs(
+            np.log(typical + 0.01),
+            np.log(self.misfits.max() / (typical + 0.01) + 1),
+            np.log(_round_each_pixel(self.match.rest).max() / self.unit + 1),
+            np.log(self.stray.max() + 0.05),
+            min(max([self.displacements.max(), *lines]), 0.6),
+            np.clip(np.logaddexp.reduce(odds), -5, 5),
+        )
+
+    def _rarity(self, token: str, used_elsewhere: bool) -> float:
+        rarity = self.rarities.get(token, RAREST)
+        return min(rarity, _USED_BEFORE) if used_elsewhere else rarity
+
+
+def _round_each_pixel(rest: np.ndarray) -> np.ndarray:
+    return 25 * ndimage.uniform_filter(np.square(rest), 5)

@@ -1,0 +1,1 @@
+"""Training the first picture reader, and calibrating the check on its readings."""

@@ -1,0 +1,97 @@
+"""Training the recogniser on pictures that are drawn afresh for every step."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from contextlib import suppress
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn.functional import cross_entropy
+
+from models.latex.tex import TexError
+from models.screenshot.canonical import END, LINES, ROW_END, TABLES, Tokens
+from models.screenshot.fonts import Face
+from models.screenshot.grammar import EDGE
+from models.screenshot.network import CELL, Recogniser, at_cells
+from models.screenshot.recogniser import MARGIN, as_batch
+from models.screenshot.symbols import roles, table
+from training.screenshot.formulas import varied
+from training.screenshot.synthesis import Example, example
+
+_IGNORED = -100
+_SORTED_TOGETHER = 48  # Batches. Sorting by size spares most of the padding.
+_HEIGHTS = (20, 28, 44, 60)
+_LARGEST = (76, 436)  # Pixels.
+
+
+class Batch(NamedTuple):
+    pictures: Tensor
+    given: Tensor  # The rest are (pictures, steps).
+    given_cells: Tensor
+    wanted: Tensor
+    wanted_cells: Tensor
+
+
+def vocabulary() -> list[str]:
+    structure = ["{", "}", "_", "^", r"\frac", r"\binom", r"\sqrt", r"\root", "&", ROW_END, END, *TABLES, *LINES]
+    return [EDGE, *structure, *table()["accents"], *roles()]
+
+
+class Batches:
+    def __init__(self, formulas: Sequence[Tokens], faces: Sequence[Face], size: int, seed: int) -> None:
+        self._formulas, self._faces, self._size, self._seed = formulas, faces, size, seed
+        self._numbers = {token: number for number, token in enumerate(vocabulary())}
+        self._drawn: tuple[int, list[list[Example]]] = (-1, [])
+
+    def __call__(self, step: int, random: Random) -> Batch:
+        group, at = divmod(step, _SORTED_TOGETHER)
+        if self._drawn[0] != group:
+            self._drawn = group, self._draw(Random(f"{self._seed} pictures {group}"))
+        return self._batch(self._drawn[1][at], random)
+
+    def _draw(self, random: Random) -> list[list[Example]]:
+        examples: list[Example] = []
+        while len(examples) < self._size * _SORTED_TOGETHER:
+            with suppress(TexError):
+                drawn = example(varied(random.choice(self._formulas), random), self._faces, random)
+                if np.less_equal(drawn.ink.shape, _LARGEST).all():
+                    examples.append(drawn)
+        examples.sort(
+            key=lambda one: (rank := bisect_left(_HEIGHTS, one.ink.shape[0]), one.ink.shape[1] * (-1) ** rank)
+        )
+        batches = [examples[at : at + self._size] for at in range(0, len(examples), self._size)]
+        random.shuffle(batches)
+        return batches
+
+    def _batch(self, examples: list[Example], random: Random) -> Batch:
+        pictures = as_batch([one.ink for one in examples], (CELL[0], 32))  # Each new size costs a compilation.
+        grid = np.array(pictures.shape[1:]) // CELL
+        steps = -(-(max(len(one.tokens) for one in examples) + 1) // 8) * 8
+        given, given_cells, wanted, wanted_cells = np.zeros((4, len(examples), steps), np.int64)
+        wanted[:], wanted_cells[:] = _IGNORED, _IGNORED
+        noise = np.random.default_rng(random.getrandbits(32))
+
+        def cells(places: np.ndarray, spread: float) -> np.ndarray:
+            places = np.add(places, (MARGIN // 2, MARGIN)) + noise.normal(0, spread, places.shape)
+            return np.clip(places // CELL, 0, grid - 1) @ (grid[1], 1)
+
+        for row, (_, tokens, places) in enumerate(examples):
+            numbers, length = [self._numbers[token] for token in (*tokens, EDGE)], len(tokens) + 1
+            given[row, 1:length], wanted[row, :length] = numbers[:-1], numbers
+            # In use, the decoder follows its own attention, which is a little off at times.
+            given_cells[row, 1:length] = cells(np.array(places[:-1]), 0.8)
+            wanted_cells[row, :length] = cells(np.array(places), 0.3)
+        return Batch(pictures, *map(torch.from_numpy, (given, given_cells, wanted, wanted_cells)))
+
+
+def loss(network: Recogniser, batch: Batch) -> Tensor:
+    """For the tokens, for where attention goes, and for telling each symbol from its own cell alone."""
+    memory = network.encode(batch.pictures)
+    logits, scores, _ = network.decode(memory, batch.given, batch.given_cells)
+    alone = network.output(at_cells(memory, batch.wanted_cells.clamp(min=0)))
+    symbols = batch.wanted.masked_fill(batch.wanted < vocabulary().index("a"), _IGNORED)
+    parts = ((1, logits, batch.wanted), (0.5, scores, batch.wanted_cells), (0.5, alone, symbols))
+    return torch.stack([weight * cross_entropy(a.flatten(0, 1).float(), b.flatten()) for weight, a, b in parts]).sum()
