@@ -15,7 +15,7 @@ def spacing_changes(pairs: Sequence[Pair]) -> Iterator[tuple[Token, Token, Findi
     for old, new in (tokens for pair in pairs for tokens in pair.kept()):
         follows_kept = ends == (old.start - len(old.gap), new.start - len(new.gap))
         ends = (old.end, new.end)
-        differs = follows_kept and old.gap.replace("\r\n", "\n") != new.gap.replace("\r\n", "\n")
+        differs = follows_kept and f"{old.gap}.".splitlines() != f"{new.gap}.".splitlines()
         if old.role == new.role == Role.CODE and _opens_line(old) and _opens_line(new):
             shift = _indent(new) - _indent(old)
             if shifts.setdefault((old.span, new.span), shift) != shift:

@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+import unicodedata
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
@@ -44,7 +45,7 @@ def _inverted(table: dict[str, str]) -> dict[str, str]:
 
 
 def plain(word: str) -> str:
-    return word.lower().replace("'", "").replace("’", "").replace("−", "-")
+    return unicodedata.normalize("NFC", word).lower().replace("'", "").replace("’", "").replace("−", "-")
 
 
 @lru_cache(maxsize=50_000)

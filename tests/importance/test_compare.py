@@ -40,7 +40,7 @@ def marked(before, after, site=None):
         ("I write it in Java.", "I write it in JavaScript.", ("Java", "JavaScript", "words were replaced")),
         ("I write it in C#.", "I write it in C.", ("C#", "C", "words were replaced")),
         ("It needs 2 GHz.", "It needs 2 THz.", ("GHz", "THz", "words were replaced")),
-        ("It talks over http.", "It talks over https.", ("http", "https", "words were replaced")),
+        ("It talks over http.", "It talks over https.", ("http", "https", "similar words took their place")),
         ("You may restart it.", "You must restart it.", ("may", "must", "words were replaced")),
     ],
 )
@@ -53,6 +53,7 @@ def test_a_change_of_meaning_is_marked(before, after, expected):
     [
         ("I recieve an eror.", "I receive an error."),
         ("i dont know why it dosent work", "I don't know why it doesn't work."),
+        ("The cafe\u0301 is shut.", "The café is shut."),
         ("It can not start.", "It cannot start."),
         ("How I can sort list ?", "How can I sort a list?"),
         ("It need more then 3 files.", "It needs more than three files."),
@@ -117,6 +118,7 @@ def test_a_moved_sentence_is_harmless_and_a_moved_line_of_code_is_not():
 
 def test_line_ends_are_no_difference():
     assert compare("One.\r\n\r\n    a\r\n    b\r\n", "One.\n\n    a\n    b\n").differences == []
+    assert compare("One.\r\rTwo.", "One.\n\nTwo.").differences == []
 
 
 def test_too_long_a_text_is_refused():

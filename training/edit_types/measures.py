@@ -20,7 +20,7 @@ from models.edit_types.network import EditTypeNetwork
 from models.edit_types.words import Word, read_words
 from models.post import Post
 from training.edit_types.matching import Matches, Sample
-from training.edit_types.stages import capped_positives, pooled
+from training.edit_types.stages import NEGATIVES_EACH, capped_positives, pooled
 
 
 class Results:
@@ -69,7 +69,7 @@ def _baselines(seen: Matches, unseen: Sequence[Sample], vocabulary: int, seed: i
     random = Random(seed)
     if not (positives := capped_positives(seen, random)):
         return {}
-    known = counts(positives + [seen.draw(positive, random) for positive in positives * 3])
+    known = counts(positives + [seen.draw(positive, random) for positive in positives * NEGATIVES_EACH])
     labels = np.arange(known.shape[0]) < len(positives)
     models = {
         "tfidf_logistic": LogisticRegression(class_weight="balanced"),

@@ -34,7 +34,7 @@ _MOST_TRACED = 200
 class Settings:
     vocabulary: Annotated[int, Field(ge=200)] = 22_000
     posts_per_dump: Annotated[int, Field(ge=1)] = 6000  # For pretraining.
-    tuning_steps: Annotated[int, Field(ge=1)] = 300  # `--steps` sets those of pretraining.
+    tuning_steps: Annotated[int, Field(ge=1)] = 600  # `--steps` sets those of pretraining.
     least_positives: Annotated[int, Field(ge=1)] = 60  # For replacing and deleting. Adding is always learned.
     folds: Annotated[int, Field(ge=0)] = 0  # With two or more, the card gets cross-validated figures.
 

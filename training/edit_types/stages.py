@@ -14,17 +14,20 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 from models.edit_types.network import EditTypeNetwork, pack
+from models.edit_types.words import MARKS
 from models.network.device import autocast
 from training.edit_types.matching import Matches, Sample
 from training.job import Job
 from training.loop import Schedule, fit
 
 PAIRS_PER_STEP = 16
+NEGATIVES_EACH = 8  # For each positive, in an exact fit.
 MOST_WORDS = 400  # Longer posts are cut in training, where they would take most of the time.
 _WORD_SCALE = 4.0
 _REPLAY = 0.3  # Stripped pairs for each real one.
+_HIDDEN = 0.4
 _MOST_PER_DUMP = 300
-_HEAD_C, _PRIOR = 0.003, 3.0
+_HEAD_C, _PRIOR = 0.001, 3.0
 
 
 class Source(NamedTuple):
@@ -55,14 +58,21 @@ def sources(matches: Mapping[str, Matches], tasks: Sequence[str], weight: float 
     return found
 
 
-def run_stage(network: EditTypeNetwork, drawn: Sequence[Source], schedule: Schedule, job: Job, name: str) -> None:
+def run_stage(
+    network: EditTypeNetwork, drawn: Sequence[Source], schedule: Schedule, job: Job, name: str, hidden: float = 0
+) -> None:
+    """`hidden` is the share of words that are read as unknown, so that a few hundred posts are not learned by heart."""
+
     def batch_at(step: int, random: Random) -> tuple[Tensor, list[int], Tensor]:
         posts, tasks = [], []
         for source in random.choices(drawn, [source.weight for source in drawn], k=PAIRS_PER_STEP):
             positive = random.choice(source.positives)
             posts += [positive.rows[:MOST_WORDS], source.matches.draw(positive, random).rows[:MOST_WORDS]]
             tasks += [source.task] * 2
-        return *pack(posts), torch.tensor(tasks)
+        rows, lengths = pack(posts)
+        if hidden:
+            rows[(rows[:, 0] >= len(MARKS)) & (torch.rand(len(rows)) < hidden), 0] = 0
+        return rows, lengths, torch.tensor(tasks)
 
     def loss_of(batch: tuple[Tensor, list[int], Tensor]) -> Tensor:
         rows, lengths, tasks = batch
@@ -85,7 +95,7 @@ def fine_tune(
     drawn = sources({task: matches for task, matches in real.items() if task.startswith("add_")}, tasks)
     replay = _REPLAY * sum(source.weight for source in drawn) / sum(source.weight for source in stripped)
     drawn += [source._replace(weight=source.weight * replay) for source in stripped]
-    run_stage(network, drawn, Schedule(steps, learning_rate=6e-4), job, name)
+    run_stage(network, drawn, Schedule(steps, learning_rate=6e-4), job, name, _HIDDEN)
     for index, task in enumerate(tasks):
         fit_head(network, index, real[task], job.seed)
     return network
@@ -106,7 +116,7 @@ def fit_head(network: EditTypeNetwork, task: int, matches: Matches, seed: int) -
     random = Random(seed)
     if not (positives := capped_positives(matches, random)):
         return
-    negatives = [matches.draw(positive, random) for positive in positives * 3]
+    negatives = [matches.draw(positive, random) for positive in positives * NEGATIVES_EACH]
     distinct = list(dict.fromkeys(positives + negatives))
     features = dict(zip(distinct, pooled(network, [sample.rows for sample in distinct]), strict=True))
 
