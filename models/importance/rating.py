@@ -72,7 +72,7 @@ def rate(post: Post, changes: Sequence[Change], needs: Mapping[str, Need]) -> Ra
     if doubtful := len(changes) - len(counted):
         why.append(f"{doubtful} that may change the meaning, not counted")
 
-    importance = -expm1(-sum(gains.values()))
+    importance = abs(expm1(-sum(gains.values())))
     for hint in hints(needs, counted) if counted else ():
         importance *= 1 - _NEED_LEFT.get(hint.need, 0) * hint.probability
         why.append(f"may still want {hint.thing}")
