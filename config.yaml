@@ -1,5 +1,5 @@
 # Copydesk's settings, each at its default. Keep only the lines you change: docs/configuration.md has examples.
-# Secrets never go here. They come from COPYDESK_ACCESS_TOKEN and COPYDESK_API_KEY.
+# Secrets never go here. They come from `copydesk login`, or from the environment.
 
 sites: [stackoverflow]  # API names (math, superuser, mathoverflow.net) or host names.
 database: null  # The SQLite file, relative to this one. null is copydesk.db in your user data folder.
@@ -38,6 +38,10 @@ scoring:
     list: 0.7  # Lists that Markdown runs together.
     image: 0.7  # Linked pictures shown inline.
     screenshot: 0.7  # Pictures of formulas made MathJax.
+  kinds: {}  # Kinds that are switched off, like {noise: false}.
+  never_change: []  # Words and phrases that are left as their author wrote them.
+  skip_tags: []  # Posts with one of these tags are not queued.
+  per_site: {}  # A site's own values of the five settings above, like {math: {thresholds: {grammar: 0.9}}}.
 
 pictures:  # Pictures of formulas, on sites with MathJax.
   enabled: true  # false fetches no picture.
@@ -49,6 +53,11 @@ pictures:  # Pictures of formulas, on sites with MathJax.
   second_reader: ibm-granite/granite-docling-258M  # A Hugging Face name (515 MB, fetched once), a folder, or null.
   patience_seconds: 900  # A post that has waited this long for the second reader is queued without it.
 
+review:
+  claim_seconds: 600  # A proposal is kept for the editor who opened it until they have left it alone this long.
+  expire_seconds: 172800  # A proposal that nobody has reviewed in this long (two days) is dropped: an edit bumps a post.
+  approved_expire_seconds: 604800  # So is an approved one that is still unsent this long (a week) after it was queued.
+
 submit:
   max_pending: 5  # Suggestions pending per account and site, those made by hand included. Beta sites allow 20.
   direct: false  # Where you have the edit privilege, apply approved edits directly, one a minute at most.
@@ -56,15 +65,18 @@ submit:
   outcome_interval_seconds: 300  # How often to ask what became of pending edits, and so whether a slot is free.
   undo_seconds: 15  # How long `run` holds an approved edit, so that you can undo it.
   queue_full_seconds: 600  # How long to wait when the site's review queue is full.
+  careful_from: 2  # From this many strikes (see rules), nothing is sent that could bring a ban.
   disclosure: (tool-assisted, reviewed by me)  # The end of every generated edit summary.
 
-rules:  # The sites' limits, in characters. The API doesn't give them, and the site has the last word.
+rules:  # The sites' limits, with lengths in characters. The API doesn't give them, and the site has the last word.
   least_change: 6  # Changed in the body, spaces aside, unless the title changes too.
   min_title: 15  # The shortest title.
   max_title: 150  # The longest title.
   min_body: 30  # The shortest body. The longest is a site fact.
   min_summary: 10  # The shortest edit summary.
   max_summary: 300  # The longest edit summary.
+  ban_strikes: 5  # A site bans an editor when their rejections, less a third of their acceptances, reach this.
+  ban_days: 7  # The days over which it counts them.
 
 site_facts: {}  # Corrections to what Copydesk knows of a site. Give only the keys to change, like this:
 #  electronics:
@@ -79,5 +91,17 @@ reports:
   catch_up_days: 366  # How far back the reports of missed days are written. With 0, `run` writes none.
 
 desk:
-  host: 127.0.0.1  # A loopback address, since the desk has no sign-in.
+  host: 127.0.0.1  # The address to listen on. Any but loopback needs a team, and a url.
   port: 8484  # 0 picks a free one.
+  url: null  # Where a team opens the desk, such as https://desk.example.org.
+
+oauth:  # For `copydesk login`, and for a team. docs/signing-in.md shows how to register an app.
+  client_id: null  # The app's number on Stack Apps.
+  no_expiry: false  # true asks for tokens that last until they are revoked, in place of about a day.
+  base_url: null  # Who signs people in. null is https://stackoverflow.com, or api.base_url if that is on loopback.
+
+team:  # Who may sign in, by the number in stackexchange.com/users/NUMBER. With nobody listed, there is no sign-in.
+  editors: []  # They review edits, and send them under their own names.
+  moderators: []  # They read the reports.
+  admins: []  # They change the settings.
+  session_seconds: 1209600  # How long a browser stays signed in (two weeks).

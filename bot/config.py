@@ -11,12 +11,23 @@ from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo, available_timezones
 
 import platformdirs
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
 from ruamel.yaml import YAML, YAMLError
 
 from bot.errors import CopydeskError
 from models.assessment import DEFAULT_THRESHOLDS
 from models.post import Kind, Site, site_named
+
+LONGEST_WORD = 60
 
 
 class ConfigError(CopydeskError):
@@ -37,7 +48,42 @@ def api_name(site: str) -> str:
     return name
 
 
+def _safe_address(url: str) -> str:
+    parts = urlsplit(url)
+    if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
+        raise ValueError("must be an address that starts with https://")
+    if parts.username or parts.query or parts.fragment:
+        raise ValueError("must hold no user name, query or fragment")
+    if parts.scheme == "http" and not is_loopback(parts.hostname):
+        raise ValueError("must use https, except on loopback: plain HTTP would expose its secrets")
+    return url.rstrip("/")
+
+
+def _word(word: Any) -> str:
+    if not isinstance(word, str):
+        raise ValueError("put this word in quotes, since YAML reads it as something else")
+    word = " ".join(word.split())
+    if not 0 < len(word) <= LONGEST_WORD or not word.isprintable():
+        raise ValueError(f"{word[:LONGEST_WORD]!r} is not a word or phrase of 1 to {LONGEST_WORD} plain characters")
+    return word
+
+
+def _account(given: Any) -> int:
+    """A site's own user number would name a stranger here, so only the network's address is taken."""
+    found = re.fullmatch(r"(?:(?:https?://)?stackexchange\.com/users/)?([1-9]\d{0,11})(?:[/?].*)?", str(given).strip())
+    if not found:
+        raise ValueError(f"{given!r} is not a network account; use the number in stackexchange.com/users/NUMBER")
+    return int(found[1])
+
+
 SiteName = Annotated[str, AfterValidator(api_name)]
+Address = Annotated[str, AfterValidator(_safe_address)]
+Word = Annotated[str, BeforeValidator(_word)]
+Words = Annotated[list[Word], BeforeValidator(lambda words: [] if words is None else words)]
+Accounts = Annotated[
+    list[Annotated[int, BeforeValidator(_account)]], BeforeValidator(lambda listed: [] if listed is None else listed)
+]
+OrEmpty = BeforeValidator(lambda section: {} if section is None else section)
 Share = Annotated[float, Field(ge=0, le=1, strict=True)]
 Seconds = Annotated[float, Field(ge=0, le=366 * 86_400, strict=True)]
 Count = Annotated[int, Field(ge=0, strict=True)]
@@ -60,20 +106,13 @@ class Section(BaseModel):
 
 
 class ApiSettings(Section):
-    base_url: str = "https://api.stackexchange.com"
+    base_url: Address = "https://api.stackexchange.com"
     timeout_seconds: Annotated[Seconds, Field(gt=0, le=120)] = 30
 
     @field_validator("base_url")
     @classmethod
-    def _keeps_the_token_safe(cls, url: str) -> str:
-        parts = urlsplit(url)
-        if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
-            raise ValueError("must be an address like https://api.stackexchange.com")
-        if parts.username or parts.query or parts.fragment:
-            raise ValueError("must hold no user name, query or fragment")
-        if parts.scheme == "http" and not is_loopback(parts.hostname):
-            raise ValueError("must use https, except on loopback: plain HTTP would expose the access token")
-        return url.rstrip("/").removesuffix("/2.3")
+    def _without_version(cls, url: str) -> str:
+        return url.removesuffix("/2.3")
 
     @property
     def is_local(self) -> bool:
@@ -90,12 +129,26 @@ class PollSettings(Section):
     quota_reserve: Annotated[Share, Field(lt=1)] = 0.2
 
 
+class SiteScoring(Section):
+    """What an admin can set for one site. Whatever is left out follows `ScoringSettings`."""
+
+    least_importance: Share | None = None
+    thresholds: Annotated[dict[Kind, Share], OrEmpty] = {}
+    kinds: Annotated[dict[Kind, bool], OrEmpty] = {}
+    never_change: Words = []
+    skip_tags: Words = []
+
+
 class ScoringSettings(Section):
     corrector: Literal["tagger", "recurrent"] = "tagger"
     device: Annotated[str, Field(pattern=r"^(auto|cpu|mps|cuda(:\d+)?)$")] = "auto"
     weights: Path | None = None
     least_importance: Share = 0.2
     thresholds: dict[Kind, Share] = dict(DEFAULT_THRESHOLDS)
+    kinds: Annotated[dict[Kind, bool], OrEmpty] = {}
+    never_change: Words = []
+    skip_tags: Words = []
+    per_site: Annotated[dict[SiteName, SiteScoring], OrEmpty] = {}
 
     @field_validator("thresholds", mode="before")
     @classmethod
@@ -123,6 +176,12 @@ class PictureSettings(Section):
         return names
 
 
+class ReviewSettings(Section):
+    claim_seconds: Annotated[Seconds, Field(gt=0)] = 600
+    expire_seconds: Annotated[Seconds, Field(gt=0)] = 172_800
+    approved_expire_seconds: Annotated[Seconds, Field(gt=0)] = 604_800
+
+
 class SubmitSettings(Section):
     max_pending: Annotated[Count, Field(ge=1, le=20)] = 5
     direct: bool = False
@@ -130,6 +189,7 @@ class SubmitSettings(Section):
     outcome_interval_seconds: Seconds = 300
     undo_seconds: Seconds = 15
     queue_full_seconds: Seconds = 600
+    careful_from: Count = 2
     disclosure: Annotated[str, Field(max_length=100)] = "(tool-assisted, reviewed by me)"
 
 
@@ -140,6 +200,8 @@ class Rules(Section):
     min_body: Count = 30
     min_summary: Count = 10
     max_summary: Count = 300
+    ban_strikes: Annotated[Count, Field(ge=2)] = 5
+    ban_days: Count = 7
 
 
 class SiteFacts(Section):
@@ -176,13 +238,31 @@ class ReportSettings(Section):
 class DeskSettings(Section):
     host: str = "127.0.0.1"
     port: Annotated[Count, Field(le=65_535)] = 8484
+    url: Address | None = None
 
-    @field_validator("host")
+    @field_validator("url")
     @classmethod
-    def _is_loopback(cls, host: str) -> str:
-        if not is_loopback(host):
-            raise ValueError("must be a loopback address, since the desk has no sign-in")
-        return host
+    def _is_an_origin(cls, url: str | None) -> str | None:
+        if url and urlsplit(url).path:
+            raise ValueError("must have no path: give the desk a host name of its own")
+        return url and re.sub(r"^(https://.*):443$|^(http://.*):80$", r"\1\2", url.lower())
+
+
+class OAuthSettings(Section):
+    client_id: Annotated[int, Field(gt=0)] | None = None
+    no_expiry: bool = False
+    base_url: Address | None = None
+
+
+class TeamSettings(Section):
+    editors: Accounts = []
+    moderators: Accounts = []
+    admins: Accounts = []
+    session_seconds: Annotated[Seconds, Field(gt=0)] = 1_209_600
+
+    @property
+    def has_members(self) -> bool:
+        return bool(self.editors or self.moderators or self.admins)
 
 
 class Config(Section):
@@ -192,21 +272,19 @@ class Config(Section):
     poll: PollSettings = Field(default_factory=PollSettings)
     scoring: ScoringSettings = Field(default_factory=ScoringSettings)
     pictures: PictureSettings = Field(default_factory=PictureSettings)
+    review: ReviewSettings = Field(default_factory=ReviewSettings)
     submit: SubmitSettings = Field(default_factory=SubmitSettings)
     rules: Rules = Field(default_factory=Rules)
-    site_facts: dict[SiteName, SiteFacts] = {}
+    site_facts: Annotated[dict[SiteName, SiteFacts], OrEmpty] = {}
     reports: ReportSettings = Field(default_factory=ReportSettings)
     desk: DeskSettings = Field(default_factory=DeskSettings)
+    oauth: OAuthSettings = Field(default_factory=OAuthSettings)
+    team: TeamSettings = Field(default_factory=TeamSettings)
 
     @field_validator("sites")
     @classmethod
     def _once_each(cls, sites: list[str]) -> list[str]:
         return list(dict.fromkeys(sites))
-
-    @field_validator("site_facts", mode="before")
-    @classmethod
-    def _may_be_empty(cls, facts: Any) -> Any:
-        return {} if facts is None else facts
 
     @model_validator(mode="after")
     def _respects_the_cache(self) -> Self:
@@ -214,6 +292,22 @@ class Config(Section):
             if section.interval_seconds < 60 and not self.api.is_local:
                 raise ValueError(f"{key}.interval_seconds must be at least 60: the API forbids repeating a read sooner")
         return self
+
+    @model_validator(mode="after")
+    def _others_must_sign_in(self) -> Self:
+        shared = not is_loopback(self.desk.host)
+        if not self.team.has_members and (shared or self.desk.url):
+            key = "desk.host: must be a loopback address" if shared else "desk.url: must be null"
+            raise ValueError(f"{key}, unless team lists who may sign in")
+        if shared and not (self.desk.url or "").startswith("https:"):
+            raise ValueError("desk.url: give the https address at which the team opens the desk")
+        if self.team.has_members and self.oauth.client_id is None:
+            raise ValueError("oauth.client_id: a team signs in through an app of yours; docs/signing-in.md shows how")
+        return self
+
+    @property
+    def oauth_url(self) -> str:
+        return self.oauth.base_url or (self.api.base_url if self.api.is_local else "https://stackoverflow.com")
 
     @property
     def database_path(self) -> Path:
@@ -232,17 +326,24 @@ class Config(Section):
         return replace(site, **overrides.model_dump(exclude_unset=True)) if overrides else site
 
 
-def load_config(path: Path | None = None) -> Config:
-    """Read the file or, given none, config.yaml here or in the user's config folder. With no file, the defaults."""
-    usual = (Path("config.yaml"), platformdirs.user_config_path("copydesk") / "config.yaml")
-    path = path or next((place for place in usual if place.is_file()), None)
-    if path is None:
-        return Config()
+def config_path(given: Path | None = None) -> Path:
+    """The given file, or config.yaml here, or else the one in the user's config folder, which need not exist."""
+    here = Path("config.yaml")
+    return given or (here if here.is_file() else platformdirs.user_config_path("copydesk") / here)
 
+
+def load_config(given: Path | None = None) -> Config:
+    """Read the file that `config_path` names. If none is given or found, the defaults."""
+    path = config_path(given)
     try:
-        config = Config.model_validate(YAML(typ="safe", pure=True).load(path))
+        return parse_config(path.read_bytes(), path) if given or path.is_file() else Config()
     except OSError as error:
         raise ConfigError(f"Cannot read the config {path}: {error.strerror}") from error
+
+
+def parse_config(content: bytes, path: Path) -> Config:
+    try:
+        config = Config.model_validate(YAML(typ="safe", pure=True).load(content))
     except ValidationError as error:
         raise ConfigError("\n".join(f"{path}: {_explain(fault)}" for fault in error.errors())) from error
     except (YAMLError, ValueError, RecursionError) as error:

@@ -6,9 +6,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+from ruamel.yaml import YAML
+
 from bot import practice
 from bot.api import Credentials
-from bot.config import Config
+from bot.config import Config, is_loopback
 from bot.practice.pictures import picture_post
 from bot.service import Bot, running
 from bot.serving import serve
@@ -33,10 +35,12 @@ def running_demo(
     pace: float = 3,
     *,
     with_picture: bool = False,
+    team: bool = False,
 ) -> Iterator[Demo]:
     """The config gives the models, the rules and the desk's address. Its sites, database and hosts are never touched.
 
     `pace` is the seconds between rounds, and half the time to undo. `with_picture` adds a post with a screenshot.
+    With `team`, people sign in through the practice site.
     """
     site = practice.PracticeSite(review_seconds=review_seconds)
     site.quota = 100_000_000  # So that the quota doesn't slow the pace.
@@ -54,10 +58,19 @@ def running_demo(
                 "database": Path(folder) / "practice.db",
                 "api": {"base_url": site_url},
                 "pictures": config.pictures.model_dump() | {"hosts": [site_url]},
+                "desk": {
+                    "host": config.desk.host if is_loopback(config.desk.host) else "127.0.0.1",
+                    "port": config.desk.port,
+                },
+                "oauth": {"client_id": practice.CLIENT_ID},
+                "team": practice.TEAM if team else {},
                 "poll": {"interval_seconds": max(pace, 1)},
                 "submit": {"disclosure": config.submit.disclosure, "queue_full_seconds": 10 * pace, **timings},
             }
         )
-        bot = Bot(config, Store(config.database_path), scorer, Credentials(practice.TOKEN, practice.KEY))
+        path = Path(folder) / "config.yaml"  # What the admins' pages save to.
+        YAML().dump(config.model_dump(mode="json", include={"scoring", "oauth", "team"}), path)
+        credentials = Credentials("" if team else practice.TOKEN, practice.KEY)
+        bot = Bot(config, Store(config.database_path), scorer, credentials, path)
         with running(bot, practice=True) as desk_url:
             yield Demo(desk_url, site_url, site, bot)

@@ -7,11 +7,12 @@ from dataclasses import replace
 
 from bot.api import Api
 from bot.api.client import PAGE_SIZE
-from bot.config import Config
 from bot.edits import compose, model_post
 from bot.pictures.wanted import wanted_pictures
+from bot.policy import Policy
 from bot.rounds import Round
 from bot.scoring import score_each
+from bot.settings import Settings
 from bot.store import Edit, PostStatus, SitePost, State, Store
 from bot.store.posts import set_status, stored_post, waiting_posts
 from bot.store.proposals import add_proposal
@@ -22,11 +23,15 @@ log = logging.getLogger(__name__)
 
 
 class Drafter:
-    def __init__(self, config: Config, store: Store, api: Api, scorer: Scorer) -> None:
-        self._config = config
+    def __init__(self, settings: Settings, store: Store, api: Api, scorer: Scorer) -> None:
+        self._settings = settings
+        self._config = settings.current
         self._store = store
         self._api = api
         self._scorer = scorer
+
+    def policy(self, site: str) -> Policy:
+        return Policy.of(self._settings.current.scoring, site)
 
     def draft(self, site: str, done: Round) -> None:
         """Score every post that waits. If the API or the models are down, this raises and the posts go on waiting."""
@@ -36,7 +41,7 @@ class Drafter:
             taken = {suggestion.post_id for suggestion in suggestions if suggestion.state is State.PENDING}
             free = {post: model_post(self._config, self._store, post) for post in posts if post.post_id not in taken}
             plain = {post: text for post, text in free.items() if not wanted_pictures(self._config.pictures, text)}
-            scores = score_each(self._scorer, list(plain.values()), self._config.scoring.thresholds)
+            scores = score_each(self._scorer, list(plain.values()), self.policy(site).for_scorer)
             results = dict(zip(plain, scores, strict=True))
 
             with self._store.transaction():
@@ -67,11 +72,15 @@ class Drafter:
         return PostStatus.BROKEN
 
     def _queue(self, post: SitePost, text: Post, result: Assessment) -> PostStatus:
+        policy = self.policy(post.site)
+        if policy.skips(text):
+            return PostStatus.SKIPPED
+        result = policy.applied(text, result)
         rating = {"edit_importance": result.importance, "needs": json.dumps(result.needs)}
         self._store.update("posts", (post.site, post.post_id), **rating)
         if not result.changes:
             return PostStatus.CLEAN
-        if result.importance < self._config.scoring.least_importance or not (sendable := self._sendable(text, result)):
+        if result.importance < policy.least_importance or not (sendable := self._sendable(text, result)):
             return PostStatus.MINOR
         add_proposal(self._store, post, *sendable)
         return PostStatus.PROPOSED

@@ -8,7 +8,7 @@ from rapidfuzz.distance import Levenshtein
 
 from bot import drafting
 from bot.config import Config, Rules
-from bot.store import Edit, SitePost, Store
+from bot.store import Edit, Proposal, SitePost, Store
 from models.post import Change, Post
 from models.post.pictures import lost_definitions
 from models.post.summary import summarise
@@ -24,6 +24,13 @@ def model_post(config: Config, store: Store, post: SitePost) -> Post:
     """The post as models see it."""
     site = config.site(post.site, mathjax=post.site in store.recall("mathjax sites", ()))
     return Post(site, post.body, post.own_title, post.tags)
+
+
+def stored_draft(post: Post, proposal: Proposal) -> drafting.Draft:
+    """The switches and typing that give the stored edit, which holds a reviewer's choices once one has decided."""
+    off = frozenset(change for at, change in enumerate(proposal.changes) if at not in proposal.kept)
+    draft = drafting.Draft(post, proposal.changes, off)
+    return draft.retyped("title", proposal.edit.title).retyped("body", proposal.edit.body)
 
 
 def compose(

@@ -1,21 +1,40 @@
 """What a reviewer can see and do. The desk and the terminal both go through this, and it never uses the network."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
 from bot.config import Config
 from bot.edits import Draft, broken_rules, compose, model_post, one_line
 from bot.errors import CopydeskError
-from bot.store import LOCAL_EDITOR, Edit, Event, IllegalMove, Proposal, State, Store
+from bot.holds import why_held
+from bot.store import LOCAL_EDITOR, Edit, Event, IllegalMove, Proposal, State, Store, claims
 from bot.store.accounts import get_account, slots_used
-from bot.store.proposals import edit_columns, find_proposals, get_proposal, keep_changes, move
+from bot.store.database import BOT
+from bot.store.editors import name_of
+from bot.store.proposals import edit_columns, explain_dismissal, find_proposals, get_proposal, keep_changes, move
 from models.post import Post
+
+_BEST_FIRST = "importance desc, id"
+_NARROWED = """state = 'queued' and (?1 is null or site = ?1)
+    and (?2 is null or ?2 in (select value from json_each(proposals.tags)))
+    and (?3 is null or exists (select 1 from changes where proposal_id = id and kind = ?3 and kept))"""
 
 
 class RulesBroken(CopydeskError):
     def __init__(self, problems: list[str]) -> None:
         super().__init__(" ".join(problems))
         self.problems = problems
+
+
+class Narrowing(NamedTuple):
+    """The part of the queue that an editor has chosen to work on."""
+
+    site: str | None = None
+    tag: str | None = None
+    kind: str | None = None
+
+
+WHOLE_QUEUE = Narrowing()
 
 
 class Slots(NamedTuple):
@@ -34,38 +53,74 @@ class Review:
         self.store = store
         self.editor = editor
 
-    def queue(self, site: str | None = None, limit: int = -1, offset: int = 0) -> list[Proposal]:
+    def queue(
+        self, site: str | None = None, tag: str | None = None, kind: str | None = None, limit: int = -1, offset: int = 0
+    ) -> list[Proposal]:
         """The queued proposals, best first."""
-        where = "state = 'queued' and (?1 is null or site = ?1)"
-        return find_proposals(self.store, where, site, order="importance desc, id", limit=limit, offset=offset)
+        return find_proposals(self.store, _NARROWED, site, tag, kind, order=_BEST_FIRST, limit=limit, offset=offset)
 
-    def after(self, proposal: Proposal, site: str | None = None) -> Proposal | None:
-        """The queued proposal that follows this one in the queue's order, whatever this one's state is now."""
-        where = """state = 'queued' and (?1 is null or site = ?1)
-            and importance <= ?2 and (importance < ?2 or id > ?3)"""
-        place = proposal.importance, proposal.id
-        return next(iter(find_proposals(self.store, where, site, *place, order="importance desc, id", limit=1)), None)
+    def after(self, proposal: Proposal | None, within: Narrowing = WHOLE_QUEUE) -> Proposal | None:
+        """The next queued proposal that no other editor has open, whatever this one's state is now. None is the top."""
+        where = f"""{_NARROWED} and importance <= ?4 and (importance < ?4 or id > ?5)
+            and id not in (select proposal_id from claims where editor != ?6 and ends_at > ?7)"""
+        place = (proposal.importance, proposal.id) if proposal else (float("inf"), 0)
+        values = *within, *place, self.editor, self.store.clock.now()
+        return next(iter(find_proposals(self.store, where, *values, order=_BEST_FIRST, limit=1)), None)
 
-    def history(self, *states: State, limit: int = 50) -> list[Proposal]:
+    def take_next(self, proposal: Proposal | None, within: Narrowing = WHOLE_QUEUE) -> Proposal | None:
+        """Let go of one proposal and claim the next in one step, so that two editors are never led to the same."""
+        with self.store.transaction():
+            if proposal:
+                claims.release(self.store, proposal.id, self.editor)
+            if following := self.after(proposal, within):
+                self.claim(following)
+            return following
+
+    def claim(self, proposal: Proposal) -> str:
+        """Keep a queued proposal for this editor for a while. Returns who has it, who may be another."""
+        if proposal.state is not State.QUEUED:
+            return proposal.editor or self.editor
+        return claims.claim(self.store, proposal.id, self.editor, self.config.review.claim_seconds)
+
+    def open_elsewhere(self) -> dict[int, str]:
+        """The names of the other editors who have a proposal open, by proposal."""
+        held = claims.holders(self.store).items()
+        return {number: name_of(self.store, editor) for number, editor in held if editor != self.editor}
+
+    def history(self, *states: State, limit: int = 50, offset: int = 0) -> list[Proposal]:
         """What this editor has reviewed, latest move first: in the given states, or in any but `queued`."""
         states = states or tuple(set(State) - {State.QUEUED})
         where = f"editor = ? and state in ({', '.join('?' * len(states))})"
-        return find_proposals(self.store, where, self.editor, *states, order="moved_at desc, id desc", limit=limit)
+        order = "moved_at desc, id desc"
+        return find_proposals(self.store, where, self.editor, *states, order=order, limit=limit, offset=offset)
+
+    def history_counts(self) -> dict[str, int]:
+        return self._counts("select state, count(*) from proposals where editor = ? group by state", self.editor)
 
     def count(self, state: State = State.QUEUED) -> int:
         return self.store.value("select count(*) from proposals where state = ?", state)
 
-    def queued_by_site(self) -> dict[str, int]:
-        return dict(
-            self.store.conn.execute("select site, count(*) from proposals where state = 'queued' group by site")
-        )
+    def queued_by_site(self, within: Narrowing = WHOLE_QUEUE) -> Mapping[str, int]:
+        """This and the next two say what each choice of theirs would leave, given the other two choices."""
+        sql = f"select site, count(*) from proposals where {_NARROWED} group by site"
+        return self._counts(sql, *within._replace(site=None))
+
+    def queued_by_tag(self, within: Narrowing = WHOLE_QUEUE) -> Mapping[str, int]:
+        sql = f"""select value, count(*) from (select tags from proposals where {_NARROWED}), json_each(tags)
+            group by value order by 2 desc, value limit 200"""
+        return self._counts(sql, *within._replace(tag=None))
+
+    def queued_by_kind(self, within: Narrowing = WHOLE_QUEUE) -> Mapping[str, int]:
+        sql = f"""select kind, count(distinct proposal_id) from changes
+            where kept and proposal_id in (select id from proposals where {_NARROWED}) group by kind order by 2 desc"""
+        return self._counts(sql, *within._replace(kind=None))
 
     def last_poll(self) -> float | None:
         return self.store.recall("last poll")
 
     def post_counts(self) -> dict[str, int]:
         """How many posts have been polled, by `PostStatus`."""
-        return dict(self.store.conn.execute("select status, count(*) from posts group by status"))
+        return self._counts("select status, count(*) from posts group by status")
 
     def get(self, proposal_id: int) -> Proposal:
         return get_proposal(self.store, proposal_id)
@@ -88,10 +143,9 @@ class Review:
         self.store.log("acknowledged", "", self.editor, proposal_id=self._mine(proposal_id).id)
 
     def faults(self, minutes: float = 30) -> list[Event]:
-        """What went wrong lately in polling, scoring or sending, newest first."""
-        return self._events(
-            "kind = 'fault' and at > ? order by at desc limit 20", self.store.clock.now() - minutes * 60
-        )
+        """What went wrong lately in polling, scoring or this editor's sending, newest first."""
+        where = "kind = 'fault' and at > ? and actor in (?, ?) order by at desc limit 20"
+        return self._events(where, self.store.clock.now() - minutes * 60, BOT, self.editor)
 
     def slots(self) -> list[Slots]:
         """The meter for each configured site, as of the last read of the site's list."""
@@ -101,7 +155,8 @@ class Review:
             sql = "select count(*) from proposals where state = 'approved' and site = ? and editor = ?"
             waiting = self.store.value(sql, site, self.editor)
             used = slots_used(self.store, account)
-            meters.append(Slots(site, used, self.config.submit.max_pending, waiting, account.notice))
+            notice = why_held(self.config, self.store, account) or account.notice
+            meters.append(Slots(site, used, self.config.submit.max_pending, waiting, notice))
         return meters
 
     def draft(
@@ -142,7 +197,11 @@ class Review:
         return self._decide(proposal_id, State.BY_HAND, choices)
 
     def dismiss(self, proposal_id: int, reason: str = "") -> Proposal:
-        return move(self.store, self._mine(proposal_id), State.DISMISSED, self.editor, reason, **self._signature())
+        with self.store.transaction():
+            return move(self.store, self._mine(proposal_id), State.DISMISSED, self.editor, reason, **self._signature())
+
+    def explain_dismissal(self, proposal_id: int, reason: str) -> None:
+        explain_dismissal(self.store, self._mine(proposal_id), reason)
 
     def undo(self, proposal_id: int) -> Proposal:
         """Return an unsent or refused proposal to the queue, with the reviewer's text and choices."""
@@ -157,6 +216,7 @@ class Review:
             raise RulesBroken(draft.problems)
 
         with self.store.transaction():
+            self._mine(proposal_id)  # Another editor may have opened it since.
             move(self.store, proposal, to, self.editor, attempts=0, **edit_columns(draft.edit), **self._signature())
             keep_changes(self.store, proposal, draft.kept)
             return self.get(proposal_id)
@@ -164,11 +224,16 @@ class Review:
     def _mine(self, proposal_id: int) -> Proposal:
         proposal = self.get(proposal_id)
         if proposal.editor not in (None, self.editor):
-            raise IllegalMove(f"Proposal {proposal.id} was reviewed by {proposal.editor}.")
+            raise IllegalMove(f"Proposal {proposal.id} was reviewed by {name_of(self.store, proposal.editor)}.")
+        if other := self.open_elsewhere().get(proposal.id):
+            raise IllegalMove(f"Proposal {proposal.id} is being reviewed by {other}.")
         return proposal
 
     def _signature(self) -> dict[str, Any]:
         return {"editor": self.editor, "reviewed_at": self.store.clock.now()}
+
+    def _counts(self, sql: str, *values: Any) -> dict[str, int]:
+        return dict(self.store.conn.execute(sql, values))
 
     def _events(self, where: str, *values: Any) -> list[Event]:
         return [Event(**row) for row in self.store.rows(f"select * from events where {where}", *values)]

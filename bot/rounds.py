@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from bot.errors import CopydeskError
-from bot.store import Store
+from bot.store import LOCAL_EDITOR, Store
+from bot.store.database import BOT
+from bot.store.editors import name_of
 
 log = logging.getLogger(__name__)
 
@@ -17,21 +19,23 @@ class Round:
         self.counts: Counter[str] = Counter()  # Posts by their status, or proposals by their new state.
         self.faults: list[str] = []
 
-    def fault(self, site: str | None, message: str) -> None:
+    def fault(self, site: str | None, message: str, editor: str = BOT) -> None:
+        """`editor` is whose account it concerns."""
         self.faults.append(message)
-        log.error("%s", f"{site}: {message}" if site else message)
-        self._store.log("fault", message, site=site)
+        whose = None if editor in (BOT, LOCAL_EDITOR) else name_of(self._store, editor)
+        log.error("%s", ": ".join(filter(None, [site, whose, message])))
+        self._store.log("fault", message, editor, site=site)
 
     @contextmanager
-    def despite_faults(self, site: str | None) -> Iterator[None]:
+    def despite_faults(self, site: str | None, editor: str = BOT) -> Iterator[None]:
         """End the block at an error, record it, and go on."""
         try:
             yield
         except CopydeskError as error:
-            self.fault(site, str(error))
+            self.fault(site, str(error), editor)
         except Exception as error:
             log.exception("Unexpected error")
-            self.fault(site, f"Unexpected error: {error!r}")
+            self.fault(site, f"Unexpected error: {error!r}", editor)
 
     def __str__(self) -> str:
         return ", ".join(f"{count} {name}" for name, count in self.counts.items() if count) or "nothing new"

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from bot.config import ScoringSettings
 from bot.errors import CopydeskError
+from bot.policy import Policy
 from models.assessment import DEFAULT_THRESHOLDS, Assessment, Scorer
 from models.post import Kind, Post
 
@@ -38,6 +39,20 @@ class LocalScorer:
     def score(self, posts: Sequence[Post], thresholds: Mapping[Kind, float] = DEFAULT_THRESHOLDS) -> list[Assessment]:
         with self._lock:
             return self.load().score(posts, thresholds)
+
+
+def score_as_set(scorer: Scorer, posts: Sequence[Post], settings: ScoringSettings) -> list[Assessment | Exception]:
+    """Score each post under its own site's thresholds, switches and word list."""
+    batches: dict[str | None, list[int]] = {}
+    for at, post in enumerate(posts):
+        batches.setdefault(post.site.name if post.site.name in settings.per_site else None, []).append(at)
+
+    results: dict[int, Assessment | Exception] = {}
+    for site, places in batches.items():
+        policy = Policy.of(settings, site)
+        for at, result in zip(places, score_each(scorer, [posts[at] for at in places], policy.for_scorer), strict=True):
+            results[at] = policy.applied(posts[at], result) if isinstance(result, Assessment) else result
+    return [results[at] for at in range(len(posts))]
 
 
 def score_each(scorer: Scorer, posts: Sequence[Post], thresholds: Mapping[Kind, float]) -> list[Assessment | Exception]:

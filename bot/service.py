@@ -4,9 +4,11 @@ import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
+from pathlib import Path
 
 from apscheduler.schedulers.background import BackgroundScheduler
 
+from bot.admin import Admin
 from bot.api import Api, Credentials
 from bot.clock import Stopping
 from bot.config import Config
@@ -16,9 +18,12 @@ from bot.pictures.readers import Readers
 from bot.poller import Poller
 from bot.review import Review
 from bot.rounds import Round
+from bot.senders import Senders
 from bot.serving import serve
-from bot.store import State, Store
-from bot.submitter import Submitter
+from bot.settings import Settings
+from bot.sifting import expire
+from bot.store import LOCAL_EDITOR, Store
+from bot.tokens import Tokens
 from models.assessment import Scorer
 
 log = logging.getLogger(__name__)
@@ -27,22 +32,39 @@ _TICK = 2  # Seconds between looks for something to do. A look that finds nothin
 
 
 class Bot:
-    def __init__(self, config: Config, store: Store, scorer: Scorer, credentials: Credentials) -> None:
-        self.config = config
+    """`path` is the config's file, which the bot then follows and the desk saves to."""
+
+    def __init__(
+        self, config: Config, store: Store, scorer: Scorer, credentials: Credentials, path: Path | None = None
+    ) -> None:
+        self.settings = Settings(config, path)
         self.store = store
         self.scorer = scorer
-        self.review = Review(config, store)
-        self.can_send = bool(credentials.token)
+        self.tokens = Tokens(config, credentials, store.clock)
 
         # Polling and sending run on two threads, so each has its own connection to the API.
-        reader, writer = Api(config.api, store, credentials.for_polling()), Api(config.api, store, credentials)
-        self._poller, self._drafter = Poller(config, store, reader), Drafter(config, store, reader, scorer)
-        self._submitter, self._redrafter = Submitter(config, store, writer), Drafter(config, store, writer, scorer)
+        self._reader = Api(config.api, store, credentials.for_polling())
+        self._poller = Poller(config, store, self._reader)
+        self._drafter = Drafter(self.settings, store, self._reader, scorer)
+        self._senders = Senders(self.settings, store, self.tokens, scorer)
         self.lanes = Lanes(config, store, self._drafter, scorer, Readers(config, store.clock.sleep))
+
+    @property
+    def config(self) -> Config:
+        return self.settings.current
+
+    @property
+    def review(self) -> Review:
+        """The local editor's."""
+        return Review(self.config, self.store)
 
     def poll(self) -> Round:
         """Read and score each site's new posts."""
         done = Round(self.store)
+        self._reader.transport.credentials = self.tokens.credentials(LOCAL_EDITOR).for_polling()
+        self._expire(done)
+        with done.despite_faults(None):
+            Admin(self.settings, self.store).follow_file()
         self._poller.learn_sites()
         for site in self.config.sites:
             with done.despite_faults(site):
@@ -60,16 +82,16 @@ class Bot:
     def submit(self, *, now: bool = True) -> Round:
         """Read outcomes, and send what is approved. Without `now`, only what is due is done."""
         done = Round(self.store)
-        for site in self._submitter.sites():
-            stale = done.counts[State.STALE]
-            with done.despite_faults(site):
-                self._submitter.submit(site, done, now=now)
-                if done.counts[State.STALE] > stale:
-                    self._redrafter.draft(site, done)
+        self._expire(done)
+        self._senders.submit(done, now=now)
         return done
 
     def poll_interval(self) -> float:
         return self._poller.interval()
+
+    def _expire(self, done: Round) -> None:
+        if expired := expire(self.config, self.store):
+            done.counts["expired"] = expired
 
 
 @contextmanager
@@ -118,6 +140,6 @@ def running(bot: Bot, *, practice: bool = False) -> Iterator[str]:
     """The scheduler and the review desk. Yields the desk's address."""
     from bot.desk import create_app
 
-    desk = create_app(bot.review, bot.scorer, practice=practice, can_send=bot.can_send)
+    desk = create_app(bot.review, bot.scorer, practice=practice, settings=bot.settings, tokens=bot.tokens)
     with serve(desk, bot.config.desk.host, bot.config.desk.port) as address, scheduled(bot):
-        yield address
+        yield bot.config.desk.url or address

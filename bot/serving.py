@@ -23,7 +23,9 @@ def serve(app: Any, host: str = "127.0.0.1", port: int = 0) -> Iterator[str]:
         ) from error
 
     channels: dict[int, Any] = {}
-    server = create_server(app, map=channels, sockets=[listener], ident="Copydesk", max_request_body_size=1 << 23)
+    # A proxy's headers are never trusted, but the desk must see them in order to refuse a proxy that it doesn't expect.
+    options: dict[str, Any] = {"max_request_body_size": 1 << 23, "clear_untrusted_proxy_headers": False}
+    server = create_server(app, map=channels, sockets=[listener], ident="Copydesk", **options)
     thread = threading.Thread(target=server.run, name="web", daemon=True)
     thread.start()
     try:

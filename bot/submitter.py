@@ -6,6 +6,7 @@ from typing import Any
 from bot.api import Api, ApiFailure, ErrorId, MustWait, NoAnswer, Refused
 from bot.config import Config
 from bot.errors import CopydeskError
+from bot.holds import why_held
 from bot.outcomes import Outcomes
 from bot.rounds import Round
 from bot.store import LOCAL_EDITOR, IllegalMove, PostStatus, Proposal, State, Store
@@ -23,7 +24,10 @@ _LATER = re.compile(
     re.IGNORECASE,
 )
 
-NO_TOKEN = "There is no access token. Set COPYDESK_ACCESS_TOKEN, or copy each edit to the site's edit page."
+NO_TOKEN = (
+    "There is no access token. Run `copydesk login`, set COPYDESK_ACCESS_TOKEN, "
+    "or copy each edit to the site's edit page."
+)
 NO_PROFILE = "Your account has no profile on this site. Join it to send edits."
 ONE_A_MINUTE = "Direct edits go one a minute, so submit again then."
 PRIVILEGED = (
@@ -36,11 +40,14 @@ class CannotSend(CopydeskError):
 
 
 class Submitter:
-    """Sends one editor's approvals with that editor's token."""
+    """Sends one editor's approvals with that editor's token. `no_token` is what to say if there is none."""
 
-    def __init__(self, config: Config, store: Store, api: Api, editor: str = LOCAL_EDITOR) -> None:
+    def __init__(
+        self, config: Config, store: Store, api: Api, editor: str = LOCAL_EDITOR, no_token: str = NO_TOKEN
+    ) -> None:
+        self._config = config
+        self._no_token = no_token
         self._settings = config.submit
-        self._configured_sites = config.sites
         self._store = store
         self._api = api
         self._editor = editor
@@ -52,7 +59,7 @@ class Submitter:
         """The configured sites, and any other where an edit is still under way."""
         sql = "select distinct site from proposals where state in ('approved', 'sending', 'pending') and editor = ?"
         busy = [row["site"] for row in self._store.rows(sql, self._editor)]
-        return list(dict.fromkeys([*self._configured_sites, *busy]))
+        return list(dict.fromkeys([*self._config.sites, *busy]))
 
     def submit(self, site: str, done: Round, *, now: bool) -> None:
         """One round for a site. The scheduler calls this often, and it does only what is due.
@@ -61,10 +68,10 @@ class Submitter:
         """
         account = get_account(self._store, self._editor, site)
         if not self._credentials.token:
-            if account.notice != NO_TOKEN and self._approved(site, now):
-                self._note(site, notice=NO_TOKEN)
+            if account.notice != self._no_token and self._approved(site, now):
+                self._note(site, notice=self._no_token)
             if now and self._approved(site, now):
-                raise CannotSend(NO_TOKEN)
+                raise CannotSend(self._no_token)
             return
 
         afresh = now or site not in self._visited  # A restart may have brought a new token or setting.
@@ -130,6 +137,8 @@ class Submitter:
         return find_proposals(self._store, where, site, self._editor, now, past_undo, order="moved_at, id", limit=1)
 
     def _has_room(self, account: Account) -> bool:
+        if why_held(self._config, self._store, account):
+            return False
         if account.privileged:
             return self._now() - self._store.recall(self._direct_key, 0) >= DIRECT_GAP
         return slots_used(self._store, account) < self._settings.max_pending

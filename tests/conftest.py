@@ -15,7 +15,7 @@ SHARED = Path(__file__).parents[2] / "shared"
 @pytest.fixture(autouse=True)
 def no_real_account(monkeypatch, tmp_path_factory):
     """Keeps the developer's token, config and database out of every test."""
-    for variable in ("COPYDESK_ACCESS_TOKEN", "COPYDESK_API_KEY"):
+    for variable in ("COPYDESK_ACCESS_TOKEN", "COPYDESK_API_KEY", "COPYDESK_CLIENT_SECRET"):
         monkeypatch.delenv(variable, raising=False)
     for variable in ("XDG_CONFIG_HOME", "XDG_DATA_HOME"):
         monkeypatch.setenv(variable, str(tmp_path_factory.getbasetemp() / "home"))

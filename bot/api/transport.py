@@ -37,7 +37,6 @@ class Transport:
         self._store = store
         self._clock = store.clock
         self._last_request = 0.0
-        self._own_quota = f"quota {credentials.fingerprint}"
         self._session = requests.Session()
         self._session.headers["User-Agent"] = "Copydesk"
         self._session.auth = self._authorize  # As a plain header, a .netrc file could replace it.
@@ -46,6 +45,10 @@ class Transport:
     @property
     def quota(self) -> Quota | None:
         return latest_quota(self._store, self.credentials.fingerprint)
+
+    @property
+    def _own_quota(self) -> str:
+        return f"quota {self.credentials.fingerprint}"
 
     def get(self, method: str, ids: str = "", **parameters: Any) -> Reply:
         def attempt() -> Reply:

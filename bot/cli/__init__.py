@@ -8,7 +8,7 @@ from typing import cast
 
 import typer
 
-from bot.cli import check, compare, reviewing, running, training
+from bot.cli import account, check, compare, reviewing, running, training
 from bot.cli.plain import inert
 from bot.errors import CopydeskError
 
@@ -27,6 +27,9 @@ def build_app() -> typer.Typer:
         running.demo,
         running.poll,
         running.submit,
+        account.pause,
+        account.login,
+        account.logout,
         reviewing.queue,
         reviewing.show,
         reviewing.approve,

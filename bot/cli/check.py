@@ -52,10 +52,10 @@ def check(
 def _check_draft(config: "Config", post: "Post", fixed: bool) -> None:
     from bot.cli import terminal
     from bot.cli.plain import inert
-    from bot.scoring import LocalScorer, score_each
+    from bot.scoring import LocalScorer, score_as_set
     from models.post.summary import summarise
 
-    [result] = score_each(LocalScorer(config.scoring), [post], config.scoring.thresholds)
+    [result] = score_as_set(LocalScorer(config.scoring), [post], config.scoring)
     if isinstance(result, Exception):
         raise CopydeskError(f"The models failed on this draft: {result!r}")
 
@@ -75,7 +75,7 @@ def _check_draft(config: "Config", post: "Post", fixed: bool) -> None:
 def _check_lines(config: "Config", file: Path | None, site: str | None) -> None:
     from bot.cli.drafts import post_from_json
     from bot.cli.jsonl import answer_lines
-    from bot.scoring import LocalScorer, score_each
+    from bot.scoring import LocalScorer, score_as_set
 
     scorer = LocalScorer(config.scoring)
 
@@ -83,7 +83,7 @@ def _check_lines(config: "Config", file: Path | None, site: str | None) -> None:
         return post_from_json(config, {"site": site} | line)
 
     def answer(posts: list["Post"]) -> list[dict[str, Any] | Exception]:
-        results = zip(posts, score_each(scorer, posts, config.scoring.thresholds), strict=True)
+        results = zip(posts, score_as_set(scorer, posts, config.scoring), strict=True)
         return [result if isinstance(result, Exception) else _as_json(post, result) for post, result in results]
 
     if file is None or str(file) == "-":

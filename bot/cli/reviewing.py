@@ -35,7 +35,7 @@ def queue(
     Example: copydesk queue --site math
     """
     review = _open(config)
-    proposals = review.queue(site and review.config.site(site).name, limit or (-1 if as_json else 30))
+    proposals = review.queue(site and review.config.site(site).name, limit=limit or (-1 if as_json else 30))
     if as_json:
         rows = [{"id": p.id, "site": p.post.site, "post_id": p.post.post_id, **p.edit._asdict()} for p in proposals]
         print(json.dumps(rows, indent=2))

@@ -37,11 +37,11 @@ def run(config: ConfigFile = None) -> None:
     Example: copydesk run --config config.yaml
     """
     from bot.service import running
-    from bot.submitter import NO_TOKEN
+    from bot.store import LOCAL_EDITOR
 
     bot, scorer = _start(config)
-    if not bot.can_send:
-        log.warning(NO_TOKEN)
+    if not bot.settings.has_sign_in and (obstacle := bot.tokens.obstacle(LOCAL_EDITOR)):
+        log.warning(obstacle)
     with _until_stopped():
         scorer.load()
         with running(bot) as address:
@@ -51,6 +51,7 @@ def run(config: ConfigFile = None) -> None:
 def demo(
     posts: Annotated[Path | None, typer.Option(metavar="FILE", help="JSON Lines of posts, or a data dump.")] = None,
     port: Annotated[int | None, typer.Option(min=0, max=65_535, help="The desk's port. 0 picks a free one.")] = None,
+    team: Annotated[bool, typer.Option("--team", help="Sign in, as a practice editor, moderator or admin.")] = False,
     config: ConfigFile = None,
 ) -> None:
     """Run the bot against a practice site on this computer.
@@ -70,7 +71,7 @@ def demo(
     with _until_stopped():
         replayed = _read_posts(settings, posts) if posts else sample_posts()
         scorer.load()
-        with running_demo(settings, scorer, replayed) as practice:
+        with running_demo(settings, scorer, replayed, team=team) as practice:
             log.info("Practice only: nothing goes to Stack Exchange, and nothing is kept.")
             _announce_and_wait(f"Review desk: {practice.desk_url}\nPractice site: {practice.site_url}")
 
@@ -104,7 +105,7 @@ def submit(config: ConfigFile = None) -> None:
 
 def _start(path: Path | None) -> tuple["Bot", "LocalScorer"]:
     from bot.api import Credentials
-    from bot.config import load_config
+    from bot.config import config_path, load_config
     from bot.scoring import LocalScorer
     from bot.service import Bot
     from bot.store import Store
@@ -112,7 +113,7 @@ def _start(path: Path | None) -> tuple["Bot", "LocalScorer"]:
     log_to_stderr()
     config = load_config(path)
     scorer = LocalScorer(config.scoring)
-    bot = Bot(config, Store(config.database_path), scorer, Credentials.from_environment())
+    bot = Bot(config, Store(config.database_path), scorer, Credentials.from_environment(), config_path(path))
     if not bot.store.recall("policy notice shown"):
         typer.echo(POLICY_NOTICE, err=True)
         bot.store.remember("policy notice shown", True)

@@ -2,42 +2,74 @@
 
 from functools import lru_cache
 from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
-from flask import Flask, jsonify, render_template, request
+from flask import Flask, g, jsonify, render_template, request
 from flask.typing import ResponseReturnValue
 from jinja2 import StrictUndefined
 from werkzeug.exceptions import HTTPException
 
-from bot.desk import check, lists, pictures, proposal, wording
-from bot.desk.context import Desk, chosen_site, desk, link
-from bot.desk.security import protect
+from bot.desk import account, admin, check, lists, pictures, proposal, wording
+from bot.desk.context import Desk, chosen_site, desk, link, narrowing
+from bot.desk.navigation import tabs
+from bot.desk.security import csrf, protect
 from bot.errors import CopydeskError
+from bot.holds import pause_of
+from bot.policy import Policy
 from bot.review import Review
+from bot.settings import Settings
 from bot.store import NoSuchProposal, State
+from bot.store.records import Reason
+from bot.team import Role
+from bot.tokens import Tokens
 from models.assessment import Assessment, Scorer
-from models.post import Post
+from models.post import Kind, Post
 
 
-def create_app(review: Review, scorer: Scorer | None = None, *, practice: bool = False, can_send: bool = True) -> Flask:
-    """`scorer` checks drafts, from any thread. Without `can_send`, the desk leads to the site's own edit page."""
+def create_app(
+    review: Review,
+    scorer: Scorer | None = None,
+    *,
+    practice: bool = False,
+    can_send: bool = True,
+    settings: Settings | None = None,
+    tokens: Tokens | None = None,
+) -> Flask:
+    """`scorer` checks drafts, from any thread. `settings` let the desk follow and save the config's file.
+
+    An editor who cannot send is led to the site's own edit page. `tokens` say who can, or else `can_send` does.
+    """
+    live = settings or Settings(review.config)
     templates = str(files("templates"))
     app = Flask(__name__, template_folder=templates, static_folder=f"{templates}/static")
+    app.jinja_options = {"undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
 
     # Each switch of a checked draft asks again.
     @lru_cache(maxsize=16)
-    def assess(post: Post) -> Assessment:
+    def score(post: Post, thresholds: tuple[tuple[Kind, float], ...]) -> Assessment:
         assert scorer is not None
-        return scorer.score([post], review.config.scoring.thresholds)[0]
+        return scorer.score([post], dict(thresholds))[0]
 
-    app.extensions["desk"] = Desk(review, assess if scorer else None, practice, can_send)
+    def assess(post: Post) -> Assessment:
+        policy = Policy.of(live.current.scoring, post.site.name)
+        return policy.applied(post, score(post, tuple(policy.for_scorer.items())))
+
+    @app.url_defaults
+    def add_version(endpoint: str, values: dict[str, Any]) -> None:
+        """So that the browser keeps scripts and styles, and the next post costs it one request."""
+        if endpoint == "static":
+            values["v"] = int(Path(templates, "static", values["filename"]).stat().st_mtime)
+
+    app.config["SEND_FILE_MAX_AGE_DEFAULT"] = 365 * 86_400
+    app.extensions["desk"] = Desk(live, review.store, tokens, assess if scorer else None, practice, can_send)
     protect(app)
-    for pages in (lists.pages, proposal.pages, pictures.pages, check.pages):
+    for pages in (lists.pages, proposal.pages, pictures.pages, check.pages, admin.pages, account.pages):
         app.register_blueprint(pages)
 
-    app.jinja_options = {"undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
     app.jinja_env.filters.update(wording.FILTERS)
-    app.jinja_env.globals.update(link=link, State=State)
+    app.jinja_env.globals.update(link=link, csrf=csrf, tabs=tabs, pause_of=pause_of)
+    app.jinja_env.globals.update(Reason=Reason, Role=Role, State=State)
     app.context_processor(_for_every_page)
     app.register_error_handler(HTTPException, _explain)
     app.register_error_handler(CopydeskError, _explain)
@@ -45,7 +77,8 @@ def create_app(review: Review, scorer: Scorer | None = None, *, practice: bool =
 
 
 def _for_every_page() -> dict[str, Any]:
-    return {"desk": desk(), "review": desk().review, "chosen_site": chosen_site()}
+    review = desk().review if g.get("person") else None
+    return {"desk": desk(), "review": review, "chosen_site": chosen_site(), "within": narrowing()}
 
 
 def _explain(error: HTTPException | CopydeskError) -> ResponseReturnValue:
@@ -57,4 +90,6 @@ def _explain(error: HTTPException | CopydeskError) -> ResponseReturnValue:
         status, message = 404 if isinstance(error, NoSuchProposal) else 409, str(error)
     if request.is_json:
         return jsonify(error=message), status
+    if status == 401:
+        return account.sign_in_page(request.full_path.rstrip("?") if request.method == "GET" else "/"), status
     return render_template("desk/error.html", status=status, message=message), status

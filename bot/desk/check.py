@@ -6,10 +6,12 @@ from pydantic import TypeAdapter, ValidationError
 from werkzeug.exceptions import BadRequest, HTTPException
 
 from bot.config import SiteName
+from bot.desk.access import allow
 from bot.desk.bench import Source, sent_work, state_of, view_of
 from bot.desk.context import desk
 from bot.desk.sheet import Sheet
 from bot.drafting import Draft
+from bot.team import Role
 from bot.words import as_typed
 from models.assessment import Assessment
 from models.post import Post
@@ -18,11 +20,13 @@ pages = Blueprint("check", __name__, url_prefix="/check")
 
 
 @pages.get("")
+@allow(Role.EDITOR)
 def form() -> ResponseReturnValue:
     return render_template("desk/check.html", source=Source(site=desk().review.config.sites[0]), error="")
 
 
 @pages.post("")
+@allow(Role.EDITOR)
 def result() -> ResponseReturnValue:
     typed = {name: as_typed(request.form.get(name, "")).removeprefix("\ufeff") for name in Source.model_fields}
     source = Source.model_construct(None, **typed)
@@ -38,6 +42,7 @@ def result() -> ResponseReturnValue:
 
 
 @pages.post("/draft")
+@allow(Role.EDITOR)
 def redraw() -> ResponseReturnValue:
     work = sent_work()
     post, assessment = _assessed(work.source)

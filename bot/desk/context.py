@@ -1,32 +1,83 @@
 """What every page may use."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from flask import current_app, request, url_for
+from flask import current_app, g, request, url_for
 
-from bot.review import Review
+from bot.admin import Admin
+from bot.review import Narrowing, Review
+from bot.settings import Settings
+from bot.store import Store
+from bot.team import Person
+from bot.tokens import Tokens
 from models.assessment import Assessment
 from models.post import Post
 
 
 @dataclass(frozen=True)
 class Desk:
-    review: Review
+    """The fields are the same for everyone. The properties are those of whoever made the request."""
+
+    settings: Settings
+    store: Store
+    tokens: Tokens | None  # None for a desk that is not run by a bot.
     assess: Callable[[Post], Assessment] | None  # None where no models are loaded.
     practice: bool
-    can_send: bool
+    sends: bool
+
+    @property
+    def person(self) -> Person:
+        return g.person
+
+    @property
+    def review(self) -> Review:
+        if "review" not in g:
+            g.review = Review(self.settings.current, self.store, self.person.id)
+        return g.review
+
+    @property
+    def admin(self) -> Admin:
+        return Admin(self.settings, self.store, self.person.id)
+
+    @property
+    def can_send(self) -> bool:
+        """Whether approving is the usual way on. With an expired token it still is, since the edit waits."""
+        if self.tokens is None:
+            return self.sends
+        return self.settings.has_sign_in or self.tokens.get(self.person.id) is not None
+
+    @property
+    def token_trouble(self) -> str:
+        return self.tokens.obstacle(self.person.id) if self.tokens and self.can_send else ""
 
 
 def desk() -> Desk:
     return current_app.extensions["desk"]
 
 
+def narrowing() -> Narrowing:
+    """The site, tag and kind that the queue is narrowed to, if any."""
+    site, tag, kind = (request.args.get(name, "").strip().lower() or None for name in Narrowing._fields)
+    return Narrowing(site, tag, kind)
+
+
 def chosen_site() -> str | None:
-    """The site that the queue is narrowed to, if any."""
-    return request.args.get("site") or None
+    return narrowing().site
 
 
 def link(endpoint: str, **values: object) -> str:
-    """A page's address that keeps to the chosen site."""
-    return url_for(endpoint, **{"site": chosen_site(), **values})  # type: ignore[arg-type]
+    """A page's address that keeps to the chosen part of the queue."""
+    return url_for(endpoint, **{**narrowing()._asdict(), **values})
+
+
+def own_page(address: str | None) -> str:
+    """The address if it is one of the desk's, and otherwise the front page."""
+    return address if address and re.fullmatch(r"/(?![/\\])[!-~]{0,1500}", address) else "/"
+
+
+def page_of(total: int, size: int) -> tuple[int, int]:
+    """The page of a list that was asked for, and the last one."""
+    last = max(-(-total // size), 1)
+    return min(max(request.args.get("page", 1, type=int), 1), last), last

@@ -1,13 +1,18 @@
 """The queue, the editor's own edits, and the status that heads every page."""
 
-from flask import Blueprint, abort, render_template, request
+from flask import Blueprint, abort, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
-from bot.desk.context import chosen_site, desk
+from bot.desk.access import allow
+from bot.desk.context import desk, link, narrowing, page_of
+from bot.holds import standing_of
 from bot.store import NoSuchProposal, Proposal, State
+from bot.store.accounts import get_account
+from bot.team import Role
+from models.post import Kind
 
 PAGE_SIZE = 25
-HISTORY_SIZE = 100
+HISTORY_SIZE = 50
 
 # The tabs of "Your edits": address -> (label, states).
 GROUPS = {
@@ -23,28 +28,58 @@ pages = Blueprint("lists", __name__)
 
 
 @pages.get("/")
+@allow(Role.EDITOR)
 def queue() -> ResponseReturnValue:
-    review, site = desk().review, chosen_site()
-    counts = review.queued_by_site()
-    total = counts.get(site, 0) if site else sum(counts.values())
-    last_page = max(-(-total // PAGE_SIZE), 1)
-    page = min(max(request.args.get("page", 1, type=int), 1), last_page)
-    proposals = review.queue(site, limit=PAGE_SIZE, offset=(page - 1) * PAGE_SIZE)
+    review, within = desk().review, narrowing()
+    if within.kind and within.kind not in set(Kind):
+        abort(404)
+    counts = review.queued_by_site(within)
+    total = counts.get(within.site, 0) if within.site else sum(counts.values())
+    page, last_page = page_of(total, PAGE_SIZE)
+    proposals = review.queue(*within, limit=PAGE_SIZE, offset=(page - 1) * PAGE_SIZE)
     return render_template(
         "desk/queue.html", proposals=proposals, counts=counts, total=total, page=page, last_page=last_page
     )
 
 
+@pages.get("/next")
+@allow(Role.EDITOR)
+def following() -> ResponseReturnValue:
+    """Leads to the best proposal that nobody else has open or, with `after`, to the next one down."""
+    review, left = desk().review, request.args.get("after", type=int)
+    return redirect(next_page(review.get(left) if left else None))
+
+
+def next_page(left: Proposal | None, **values: int) -> str:
+    taken = desk().review.take_next(left, narrowing())
+    return link("proposal.show", proposal_id=taken.id, **values) if taken else link("lists.queue", **values)
+
+
 @pages.get("/edits")
+@allow(Role.EDITOR)
 def edits() -> ResponseReturnValue:
     group = request.args.get("show", "all")
     if group not in GROUPS:
         abort(404)
-    proposals = desk().review.history(*GROUPS[group][1], limit=HISTORY_SIZE)
-    return render_template("desk/edits.html", proposals=proposals, groups=GROUPS, group=group, limit=HISTORY_SIZE)
+    review = desk().review
+    by_state = review.history_counts()
+    counts = {name: sum(by_state.get(state, 0) for state in states or by_state) for name, (_, states) in GROUPS.items()}
+    page, last_page = page_of(counts[group], HISTORY_SIZE)
+    accounts = [get_account(review.store, review.editor, site) for site in review.config.sites]
+    return render_template(
+        "desk/edits.html",
+        proposals=review.history(*GROUPS[group][1], limit=HISTORY_SIZE, offset=(page - 1) * HISTORY_SIZE),
+        standings={account.site: standing_of(review.config, review.store, account) for account in accounts},
+        groups=GROUPS,
+        group=group,
+        counts=counts,
+        page=page,
+        last_page=last_page,
+    )
 
 
 @pages.get("/status")
+@allow(*Role)
 def status() -> ResponseReturnValue:
     """The parts of every page that keep themselves up to date."""
     return render_template("desk/frame.html")
@@ -54,6 +89,7 @@ def status() -> ResponseReturnValue:
 def just_decided() -> Proposal | None:
     """The proposal whose review led to this page, so that the page can offer to undo it."""
     try:
-        return desk().review.get(request.args.get("decided", type=int) or 0)
+        proposal = desk().review.get(request.args.get("decided", type=int) or 0)
     except NoSuchProposal:
         return None
+    return proposal if proposal.editor == desk().person.id else None

@@ -6,11 +6,13 @@ from typing import NamedTuple
 from flask import Blueprint, Response, abort, get_template_attribute
 from markupsafe import Markup
 
+from bot.desk.access import allow
 from bot.desk.context import desk
 from bot.desk.formulas import Formulas
 from bot.drafting import Draft
-from bot.store import Proposal, State
+from bot.store import Proposal
 from bot.store.pictures import NOTICE, count_in_lanes, png_of, readings_of
+from bot.team import Role
 from models.post import Change
 
 pages = Blueprint("pictures", __name__)
@@ -32,6 +34,7 @@ class Panel(NamedTuple):
 
 
 @pages.get("/proposals/<int:proposal_id>/pictures/<int(max=999999):position>.png")
+@allow(Role.EDITOR)
 def png(proposal_id: int, position: int) -> Response:
     review = desk().review
     return Response(png_of(review.store, review.get(proposal_id).id, position) or abort(404), mimetype="image/png")
@@ -54,7 +57,7 @@ def with_choice(proposal: Proposal, draft: Draft, toggle: str | None) -> Draft:
     return draft
 
 
-def panels(proposal: Proposal, draft: Draft) -> Markup:
+def panels(proposal: Proposal, draft: Draft, editable: bool) -> Markup:
     digits, shown = map(str, count(1)), []
     for position, readings in readings_of(desk().review.store, proposal.id).items():
         source = _in_place_of(proposal.changes[position], draft)
@@ -63,7 +66,7 @@ def panels(proposal: Proposal, draft: Draft) -> Markup:
             for (number, (text, confidence)), key in zip(enumerate(readings), digits, strict=False)
         ]
         shown.append(Panel(position, source, _drawn(source), choices))
-    return get_template_attribute("desk/pictures.html", "panels")(proposal.id, shown, proposal.state is State.QUEUED)
+    return get_template_attribute("desk/pictures.html", "panels")(proposal.id, shown, editable)
 
 
 def _toggle(position: int, number: int) -> str:

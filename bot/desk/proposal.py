@@ -1,99 +1,167 @@
 """Reviewing one proposal."""
 
 import hashlib
+from dataclasses import replace
 from typing import Any
 
-from flask import Blueprint, redirect, render_template
+from flask import Blueprint, abort, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
+from bot.admin import Setting
 from bot.desk import pictures
+from bot.desk.access import allow
 from bot.desk.bench import sent_work, state_of, view_of
-from bot.desk.context import chosen_site, desk, link
+from bot.desk.context import desk, link, own_page
+from bot.desk.lists import next_page
 from bot.desk.sheet import Sheet
 from bot.drafting import Draft
-from bot.edits import broken_rules, summary_of
+from bot.edits import broken_rules, stored_draft, summary_of
+from bot.policy import word_changed_by
 from bot.store import Edit, Proposal, State
+from bot.store.editors import name_of
 from bot.store.proposals import MOVES
+from bot.store.records import Reason
+from bot.team import Role
+
+NEVER_CHANGE = Setting("never_change")
 
 pages = Blueprint("proposal", __name__, url_prefix="/proposals/<int:proposal_id>")
 
 
 @pages.get("")
+@allow(Role.EDITOR)
 def show(proposal_id: int) -> ResponseReturnValue:
     review = desk().review
     proposal = review.get(proposal_id)
-    draft = _as_stored(proposal)
+    holder = review.claim(proposal)
+    is_mine = holder == review.editor
+    editable = is_mine and proposal.state is State.QUEUED
+    draft = stored_draft(review.original(proposal), proposal)
     own_summary = proposal.edit.summary if proposal.edit.summary != _edit(draft, None).summary else None
-    # A draft kept in the browser belongs to this text of this proposal, in this database.
-    version = repr((proposal.id, proposal.queued_at, proposal.edit, sorted(proposal.kept)))
+    # A draft kept in the browser belongs to this editor, and to these choices on this proposal, in this database.
+    offered = sorted(proposal.kept | proposal.withheld)
+    version = repr((review.editor, proposal.id, proposal.queued_at, offered, draft.typed, own_summary))
     return render_template(
         "desk/proposal.html",
         proposal=proposal,
-        sheet=Sheet(draft, proposal.needs),
-        pictures=pictures.panels(proposal, draft),
+        editable=editable,
+        other_editor=None if is_mine else name_of(review.store, holder),
+        sheet=_sheet(proposal, draft, editable),
+        pictures=pictures.panels(proposal, draft, editable),
         problems=broken_rules(review.config.rules, draft.post, proposal.edit),
-        moves=MOVES[proposal.state] if proposal.state is not State.SENDING else set(),
-        next_page=_next_page(proposal),
+        moves=MOVES[proposal.state] if is_mine and proposal.state is not State.SENDING else set(),
         start={
             "state": state_of(draft) | {"summary": own_summary},
             "blank": state_of(_blank(proposal)) | {"summary": None},
-            "key": hashlib.sha256(version.encode()).hexdigest()[:16] if proposal.state is State.QUEUED else None,
+            "key": hashlib.sha256(version.encode()).hexdigest()[:16] if editable else None,
         },
     )
 
 
 @pages.post("/draft")
+@allow(Role.EDITOR)
 def redraw(proposal_id: int) -> ResponseReturnValue:
-    """It only reads."""
+    """It changes nothing but the length of the editor's claim."""
+    proposal, work = desk().review.get(proposal_id), sent_work()
+    return _view(proposal, pictures.with_choice(proposal, work.applied_to(_blank(proposal)), work.toggle), work.summary)
+
+
+@pages.post("/changes/<int:position>/never")
+@allow(Role.EDITOR)
+def never_change(proposal_id: int, position: int) -> ResponseReturnValue:
+    """List the word that a change alters, and switch off whatever alters it, here and in the whole queue."""
+    proposal, work = desk().review.get(proposal_id), sent_work()
+    draft = work.applied_to(_blank(proposal))
+    word = position < len(draft.changes) and word_changed_by(draft.post, draft.changes[position])
+    if not word:
+        abort(404)
+    desk().review.claim(proposal)
+    entry = desk().admin.edit_list(NEVER_CHANGE, [word])
+
     proposal = desk().review.get(proposal_id)
-    work = sent_work()
-    draft = pictures.with_choice(proposal, work.applied_to(_blank(proposal)), work.toggle)
-    edit = _edit(draft, work.summary)
-    problems = broken_rules(desk().review.config.rules, draft.post, edit)
-    view = view_of(Sheet(draft, proposal.needs))
-    view["parts"]["pictures"] = str(pictures.panels(proposal, draft))
-    return view | {"summary": edit.summary, "problems": problems}
+    alike = {change for change in draft.changes if word_changed_by(draft.post, change).casefold() == word.casefold()}
+    view = _view(proposal, replace(draft, off=draft.off | alike | _blank(proposal).off), work.summary)
+    undo = entry and link(".change_again", proposal_id=proposal_id, entry_id=entry)
+    return view | {"listed": {"word": word, "undo": undo}}
+
+
+@pages.post("/words/<int:entry_id>/undo")
+@allow(Role.EDITOR)
+def change_again(proposal_id: int, entry_id: int) -> ResponseReturnValue:
+    """An editor may take back a word that they listed, and no other setting."""
+    before, work, entry = desk().review.get(proposal_id), sent_work(), desk().admin.entry(entry_id)
+    if entry is None or (entry.actor, entry.setting, entry.old) != (desk().person.id, NEVER_CHANGE, []):
+        abort(403, "Only an admin can undo that.")
+    draft = work.applied_to(_blank(before))
+    desk().admin.undo(entry_id)
+
+    proposal = desk().review.get(proposal_id)
+    freed = _blank(before).off - _blank(proposal).off
+    return _view(proposal, replace(draft, off=draft.off - freed), work.summary)
 
 
 @pages.post("/approve")
+@allow(Role.EDITOR)
 def approve(proposal_id: int) -> ResponseReturnValue:
     proposal = desk().review.approve(proposal_id, **_choices(proposal_id))
-    return {"next": _next_page(proposal, decided=proposal.id)}
+    return {"next": next_page(proposal, decided=proposal.id)}
 
 
 @pages.post("/by-hand")
+@allow(Role.EDITOR)
 def by_hand(proposal_id: int) -> ResponseReturnValue:
     proposal = desk().review.done_by_hand(proposal_id, **_choices(proposal_id))
-    return {"next": _next_page(proposal, decided=proposal.id)}
+    return {"next": next_page(proposal, decided=proposal.id)}
 
 
 @pages.post("/dismiss")
+@allow(Role.EDITOR)
 def dismiss(proposal_id: int) -> ResponseReturnValue:
     proposal = desk().review.dismiss(proposal_id)
-    return redirect(_next_page(proposal, decided=proposal.id), 303)
+    return redirect(next_page(proposal, decided=proposal.id), 303)
+
+
+@pages.post("/reason/<name>")
+@allow(Role.EDITOR)
+def give_reason(proposal_id: int, name: str) -> ResponseReturnValue:
+    desk().review.explain_dismissal(proposal_id, Reason.__members__.get(name.upper()) or abort(404))
+    return redirect(own_page(request.args.get("back")), 303)
 
 
 @pages.post("/undo")
+@allow(Role.EDITOR)
 def undo(proposal_id: int) -> ResponseReturnValue:
-    desk().review.undo(proposal_id)
+    review = desk().review
+    with review.store.transaction():
+        review.claim(review.undo(proposal_id))
     return redirect(link(".show", proposal_id=proposal_id), 303)
 
 
 @pages.post("/acknowledge")
+@allow(Role.EDITOR)
 def acknowledge(proposal_id: int) -> ResponseReturnValue:
     desk().review.acknowledge(proposal_id)
     return redirect(link("lists.queue"), 303)
 
 
 def _blank(proposal: Proposal) -> Draft:
-    return Draft(desk().review.original(proposal), proposal.changes)
+    withheld = frozenset(proposal.changes[at] for at in proposal.withheld)
+    return Draft(desk().review.original(proposal), proposal.changes, withheld)
 
 
-def _as_stored(proposal: Proposal) -> Draft:
-    """The draft that gives the stored edit, which holds a reviewer's choices once one has decided."""
-    off = frozenset(change for at, change in enumerate(proposal.changes) if at not in proposal.kept)
-    draft = Draft(desk().review.original(proposal), proposal.changes, off)
-    return draft.retyped("title", proposal.edit.title).retyped("body", proposal.edit.body)
+def _sheet(proposal: Proposal, draft: Draft, editable: bool) -> Sheet:
+    return Sheet(draft, proposal.needs, {proposal.changes[at] for at in proposal.withheld}, lists_words=editable)
+
+
+def _view(proposal: Proposal, draft: Draft, summary: str | None) -> dict[str, Any]:
+    review, edit = desk().review, _edit(draft, summary)
+    problems = broken_rules(review.config.rules, draft.post, edit)
+    if (holder := review.claim(proposal)) != review.editor:
+        problems.insert(0, f"{name_of(review.store, holder)} has taken this post up since you opened it.")
+    editable = proposal.state is State.QUEUED
+    view = view_of(_sheet(proposal, draft, editable))
+    view["parts"]["pictures"] = str(pictures.panels(proposal, draft, editable))
+    return view | {"summary": edit.summary, "problems": problems}
 
 
 def _edit(draft: Draft, summary: str | None) -> Edit:
@@ -107,8 +175,3 @@ def _choices(proposal_id: int) -> dict[str, Any]:
     draft = work.applied_to(_blank(desk().review.get(proposal_id)))
     keep = [at for at, change in enumerate(draft.changes) if change in draft.kept]
     return {"exact": _edit(draft, work.summary), "keep": keep}
-
-
-def _next_page(proposal: Proposal, **values: int) -> str:
-    following = desk().review.after(proposal, chosen_site())
-    return link(".show", proposal_id=following.id, **values) if following else link("lists.queue", **values)

@@ -1,11 +1,18 @@
-"""The desk acts in its owner's name and has no sign-in, so it answers only its own pages on this computer."""
+"""The desk acts in people's names, so it takes orders only from its own pages.
 
+With no sign-in, it also answers only the computer that it runs on.
+"""
+
+import hmac
 import re
 import secrets
+from urllib.parse import urlsplit
 
 from flask import Flask, Response, abort, current_app, request
 
 from bot.config import is_loopback
+from bot.desk.access import SESSION, admit, cookie, origin
+from bot.desk.context import desk
 
 MAX_REQUEST = 2_000_000  # Bytes: room for the longest post, twice over, in any script.
 
@@ -16,25 +23,39 @@ IMAGE_ORIGINS = ("https://i.sstatic.net", "https://i.stack.imgur.com")
 def protect(app: Flask) -> None:
     app.config.update(CSRF_TOKEN=secrets.token_urlsafe(32), IMAGE_ORIGINS=IMAGE_ORIGINS)
     app.config.update(MAX_CONTENT_LENGTH=MAX_REQUEST, MAX_FORM_MEMORY_SIZE=MAX_REQUEST)
-    app.before_request(_refuse_strangers)
+    for check in (_refuse_strangers, admit, _refuse_forgeries):
+        app.before_request(check)
     app.after_request(_add_headers)
 
 
+def csrf() -> str:
+    """The token that a page must send with a write. In a team, each session has its own."""
+    if desk().settings.has_sign_in:
+        return hmac.new(cookie(SESSION).encode(), b"csrf", "sha256").hexdigest()
+    return current_app.config["CSRF_TOKEN"]
+
+
 def _refuse_strangers() -> None:
-    if not is_loopback(request.remote_addr or ""):
+    url = desk().settings.current.desk.url
+    relayed = "X-Forwarded-For" in request.headers or "Forwarded" in request.headers
+    if not url and (relayed or not is_loopback(request.remote_addr or "")):
         abort(403, "The desk answers only the computer that it runs on.")
     # A hostile site can point its own name at this computer, but the browser then sends that name.
-    if not is_loopback(re.sub(r":\d+$", "", request.host).strip("[]")):
-        abort(403, "Open the desk at localhost or 127.0.0.1, not by another name.")
+    host = re.sub(r":\d+$", "", request.host).strip("[]").lower()
+    if not is_loopback(host) and not (url and host == urlsplit(url).hostname):
+        abort(403, f"Open the desk at {url or 'localhost or 127.0.0.1'}, not by another name.")
+
+
+def _refuse_forgeries() -> None:
     if request.method in ("GET", "HEAD", "OPTIONS"):
         return
 
-    own = request.host_url.rstrip("/")
-    if request.headers.get("Origin", own) != own:
+    if request.headers.get("Origin", origin()) != origin():
         abort(403, "Another site sent this request, so nothing was done.")
     token = request.headers.get("X-CSRF-Token") or request.form.get("csrf", "")
-    if not secrets.compare_digest(token.encode(), current_app.config["CSRF_TOKEN"].encode()):
-        abort(403, "Copydesk has restarted since this page was opened, so nothing was done. Reload the page.")
+    if not secrets.compare_digest(token.encode(), csrf().encode()):
+        since = "You have signed in again" if desk().settings.has_sign_in else "Copydesk has restarted"
+        abort(403, f"{since} since this page was opened, so nothing was done. Reload the page.")
 
 
 def _add_headers(response: Response) -> Response:
@@ -44,7 +65,6 @@ def _add_headers(response: Response) -> Response:
     )
     response.headers.update(
         {
-            "Content-Security-Policy": policy,
             "Cross-Origin-Opener-Policy": "same-origin",
             "Cross-Origin-Resource-Policy": "same-origin",
             "Referrer-Policy": "same-origin",
@@ -52,5 +72,6 @@ def _add_headers(response: Response) -> Response:
             "X-DNS-Prefetch-Control": "off",
         }
     )
+    response.headers.setdefault("Content-Security-Policy", policy)
     response.headers.setdefault("Cache-Control", "no-store")
     return response

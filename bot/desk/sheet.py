@@ -1,6 +1,6 @@
 """Everything that a page shows of one draft: the diff, the previews, the list of changes and the hints."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -10,6 +10,7 @@ from bot.desk import diff, preview
 from bot.desk.formulas import Formulas
 from bot.desk.wording import kind_label
 from bot.drafting import Draft, Edit, Typed
+from bot.policy import word_changed_by
 from models.assessment import Need
 from models.edit_types.hints import Hint, hints
 from models.importance import Difference, compare
@@ -29,6 +30,8 @@ class Row:
     warning: str  # Why it may alter the meaning, or nothing.
     excerpt: Markup
     formula: Markup
+    withheld: bool  # Off because the settings rule it out.
+    word: str  # What "never change" would list, if it applies.
 
     @property
     def label(self) -> str:
@@ -47,7 +50,10 @@ def keyed(draft: Draft) -> dict[str, Edit]:
 
 
 class Sheet:
-    def __init__(self, draft: Draft, needs: Mapping[str, Need]) -> None:
+    def __init__(
+        self, draft: Draft, needs: Mapping[str, Need], withheld: Collection[Edit] = (), *, lists_words: bool = False
+    ) -> None:
+        self._withheld, self._lists_words = withheld, lists_words
         self.draft = draft
         self.hints: list[Hint] = hints(needs, draft.kept)
         self._proposed = draft.post.edited(draft.changes)
@@ -69,6 +75,8 @@ class Sheet:
                 warning="" if isinstance(edit, Change) and removes_definition(edit) else warnings.get(edit, ""),
                 excerpt=diff.excerpt(draft.post.text(edit.field), edit),
                 formula=formulas.get(edit, Markup()),
+                withheld=edit in self._withheld and edit not in applied,
+                word=word_changed_by(draft.post, edit) if self._lists_words and isinstance(edit, Change) else "",
             )
             for key, edit in keyed(draft).items()
         ]

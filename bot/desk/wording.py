@@ -11,10 +11,11 @@ from bot.desk.context import desk
 from bot.desk.preview import render_title
 from bot.edits import model_post
 from bot.labels import counted, kind_label, state_label
-from bot.store import SitePost
-from models.post import Change, Post
+from bot.store import Proposal, SitePost
+from models.post import Post
 
 ERRORS = {
+    401: "You are signed out. Sign in again in another tab, then reload this page: your text is kept.",
     404: "There is no page at this address.",
     405: "This address belongs to a button, and is not a page.",
     413: "That is far more text than any site takes.",
@@ -22,18 +23,20 @@ ERRORS = {
 }
 
 
-def kind_counts(changes: list[Change]) -> list[tuple[str, int]]:
-    return Counter(kind_label(change.kind) for change in changes).most_common()
+def kind_counts(proposal: Proposal) -> list[tuple[str, int]]:
+    return Counter(kind_label(proposal.changes[at].kind) for at in sorted(proposal.kept)).most_common()
 
 
-def ago(moment: float) -> Markup:
-    seconds = desk().review.store.clock.now() - moment
+def ago(when: float) -> Markup:
+    seconds = desk().review.store.clock.now() - when
     units = (("day", 86_400), ("hour", 3600), ("minute", 60))
     words = next((f"{counted(int(seconds // size), unit)} ago" for unit, size in units if seconds >= size), "just now")
-    local = datetime.fromtimestamp(moment).astimezone()
-    return Markup('<time datetime="{}" title="{}">{}</time>').format(
-        local.isoformat(timespec="seconds"), f"{local:%Y-%m-%d %H:%M %Z}", words
-    )
+    exact = datetime.fromtimestamp(when).astimezone().isoformat(timespec="seconds")
+    return Markup('<time datetime="{}" title="{}">{}</time>').format(exact, moment(when), words)
+
+
+def moment(when: float) -> str:
+    return f"{datetime.fromtimestamp(when).astimezone():%Y-%m-%d %H:%M %Z}"
 
 
 def drawn_title(post: SitePost) -> Markup:
@@ -44,5 +47,6 @@ def drawn_title(post: SitePost) -> Markup:
 
 
 FILTERS: dict[str, Callable[..., Any]] = {
-    function.__name__: function for function in (ago, counted, drawn_title, kind_counts, kind_label, state_label)
+    function.__name__: function
+    for function in (ago, counted, drawn_title, kind_counts, kind_label, moment, state_label)
 }

@@ -46,13 +46,15 @@ class Readers:
         """Through the gate and the first reader."""
         return self._first().read(picture)
 
-    def reread(self, pictures: Sequence["Image"], transcripts: Sequence[Transcript]) -> list[Transcript]:
+    def reread(
+        self, pictures: Sequence["Image"], transcripts: Sequence[Transcript], least: float | None = None
+    ) -> list[Transcript]:
         """With the second reader's help where the first has no offer. For one thread at a time."""
-        results = list(transcripts)
-        doubtful = [at for at, transcript in enumerate(results) if transcript.wants_second_reader(self.threshold)]
+        results, least = list(transcripts), self.threshold if least is None else least
+        doubtful = [at for at, transcript in enumerate(results) if transcript.wants_second_reader(least)]
         if doubtful and (second := self._load_second()):
             asked = [(pictures[at], results[at]) for at in doubtful]
-            for at, transcript in zip(doubtful, self._first().reread(asked, second, self.threshold), strict=True):
+            for at, transcript in zip(doubtful, self._first().reread(asked, second, least), strict=True):
                 results[at] = transcript
         return results
 

@@ -1,4 +1,4 @@
-"""The practice site over HTTP: the API under /2.3, with its throttles, and a plain page for each post."""
+"""The practice site over HTTP: the API under /2.3, with its throttles, OAuth, and a plain page for each post."""
 
 import gzip
 import json
@@ -12,6 +12,7 @@ from jinja2 import PackageLoader
 from bot.practice.call import Call
 from bot.practice.errors import ApiError
 from bot.practice.methods import METHODS
+from bot.practice.oauth import oauth_pages
 from bot.practice.pictures import uploads
 from bot.practice.site import EDITOR, PracticeSite
 
@@ -50,6 +51,7 @@ def create_app(practice: PracticeSite) -> Flask:
     app.jinja_loader = PackageLoader("templates", "practice")
     app.config.update(TRUSTED_HOSTS=["127.0.0.1", "localhost"], MAX_FORM_MEMORY_SIZE=1 << 21)
     app.register_blueprint(uploads)
+    app.register_blueprint(oauth_pages(practice))
     throttles = _Throttles(practice)
 
     def answer(path: str) -> dict[str, Any]:

@@ -31,6 +31,11 @@ class Call:
         self.token = token or (bearer if bearer != KEY else "")
         if self.token and self.token not in practice.tokens:
             raise ApiError(402, "No matching access token found.")
+        if grant := practice.grants.get(self.token):
+            if grant.expires_at is not None and grant.expires_at <= practice.now():
+                raise ApiError(402, "The access token has expired.")
+            if request.method == "POST" and "write_access" not in grant.scopes:
+                raise ApiError(403, "This method requires the write_access scope.")
         self.payer = self.token or key or bearer  # Whose quota it draws on. Empty for the address's own.
 
     @property

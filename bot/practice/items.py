@@ -23,7 +23,7 @@ PRIVILEGES: list[Item] = [
 def user_item(user: User, root: str) -> Item:
     return {
         "user_id": user.id,
-        "account_id": 5000 + user.id,
+        "account_id": user.account_id,
         "display_name": user.name,
         "reputation": user.reputation,
         "user_type": "registered",

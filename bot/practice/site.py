@@ -18,6 +18,8 @@ from bot.clock import Clock
 from bot.practice.errors import ApiError
 from models.post import Post, site_named
 
+CLIENT_ID = 1
+CLIENT_SECRET = "practice-secret"
 KEY = "practice-key"
 TOKEN = "practice-token"
 TRUSTED_TOKEN = "practice-trusted-token"  # Its user has the edit privilege.
@@ -29,10 +31,30 @@ class User(NamedTuple):
     name: str
     reputation: int
 
+    @property
+    def account_id(self) -> int:
+        return 5000 + self.id
+
+
+class Grant(NamedTuple):
+    """The limits of a token that OAuth gave out."""
+
+    scopes: frozenset[str]
+    expires_at: int | None
+
 
 EDITOR = User(1, "Practice Editor", 151)
 TRUSTED_EDITOR = User(2, "Trusted Editor", 5_210)
 NEIGHBOUR = User(3, "Another Editor", 2_480)
+SECOND_EDITOR = User(4, "Second Editor", 420)
+MODERATOR = User(5, "Practice Moderator", 18_300)
+ADMIN = User(6, "Practice Admin", 990)
+OUTSIDER = User(8, "Passer-by", 11)
+TEAM = {
+    "editors": [EDITOR.account_id, SECOND_EDITOR.account_id],
+    "moderators": [MODERATOR.account_id],
+    "admins": [ADMIN.account_id],
+}
 _AUTHORS = ["Amara", "Björn", "Chen Wei", "Dara O'Neill", "Émile", "Farah", "Goran", "Hana", "user40417", "Tom & Jo"]
 
 
@@ -96,6 +118,8 @@ class PracticeSite:
         self.backoff_every = 0  # Every so many replies ask for a backoff; 0 for none.
         self.backoff_seconds = 10
         self.tokens = {TOKEN: EDITOR, TRUSTED_TOKEN: TRUSTED_EDITOR}
+        self.grants: dict[str, Grant] = {}
+        self.people = [EDITOR, SECOND_EDITOR, MODERATOR, ADMIN, OUTSIDER]  # Who can sign in.
 
         self.lock = threading.RLock()
         self.sites: list[str] = []

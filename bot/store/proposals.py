@@ -7,6 +7,7 @@ from dataclasses import asdict, fields
 from typing import Any
 
 from bot.errors import CopydeskError
+from bot.store import verdicts
 from bot.store.database import BOT, Store
 from bot.store.posts import post_from_row
 from bot.store.records import Edit, Proposal, SitePost, State
@@ -80,6 +81,8 @@ def move(store: Store, proposal: Proposal, to: State, actor: str = BOT, note: st
             raise IllegalMove(f"A newer proposal has taken the place of proposal {proposal.id}.") from error
         about = {"site": proposal.post.site, "proposal_id": proposal.id, "old_state": proposal.state, "new_state": to}
         store.log("move", note, actor, **about)
+        store.conn.execute("delete from claims where proposal_id = ?", [proposal.id])
+        verdicts.record(store, proposal.id)
         return get_proposal(store, proposal.id)
 
 
@@ -88,8 +91,35 @@ def _version(proposal: Proposal) -> tuple[Any, ...]:
 
 
 def keep_changes(store: Store, proposal: Proposal, kept: Collection[int]) -> None:
-    sql = "update changes set kept = position in (select value from json_each(?)) where proposal_id = ?"
-    store.conn.execute(sql, (json.dumps(sorted(kept)), proposal.id))
+    _flag(store, proposal, "kept", kept)
+    _flag(store, proposal, "withheld", proposal.withheld.difference(kept))
+    verdicts.record(store, proposal.id)
+
+
+def withhold(
+    store: Store, proposal: Proposal, withheld: Collection[int], kept: Collection[int], edit: Edit, rating: Assessment
+) -> None:
+    """Record what the settings leave of a queued proposal. Call it in the transaction that read it."""
+    _flag(store, proposal, "kept", kept)
+    _flag(store, proposal, "withheld", withheld)
+    store.update(
+        "proposals", proposal.id, importance=rating.importance, why=json.dumps(rating.why), **edit_columns(edit)
+    )
+
+
+def explain_dismissal(store: Store, proposal: Proposal, reason: str) -> None:
+    latest = "select max(id) from events where proposal_id = ? and new_state = 'dismissed'"
+    with store.transaction():
+        if get_proposal(store, proposal.id) != proposal or proposal.state is not State.DISMISSED:
+            raise IllegalMove(f"Proposal {proposal.id} is no longer dismissed.")
+        store.update("proposals", proposal.id, note=reason)
+        store.conn.execute(f"update events set note = ? where id = ({latest})", (reason, proposal.id))
+        verdicts.record(store, proposal.id)
+
+
+def _flag(store: Store, proposal: Proposal, column: str, positions: Collection[int]) -> None:
+    sql = f"update changes set {column} = position in (select value from json_each(?)) where proposal_id = ?"
+    store.conn.execute(sql, (json.dumps(sorted(positions)), proposal.id))
 
 
 def get_proposal(store: Store, proposal_id: int) -> Proposal:
@@ -117,7 +147,7 @@ def find_proposals(
 
 def _proposal_from_row(store: Store, row: dict[str, Any]) -> Proposal:
     changes = store.conn.execute(
-        """select field, start, "end", replacement, kind, confidence, reason, kept
+        """select field, start, "end", replacement, kind, confidence, reason, withheld, kept
         from changes where proposal_id = ? order by position""",
         [row["id"]],
     ).fetchall()
@@ -126,6 +156,7 @@ def _proposal_from_row(store: Store, row: dict[str, Any]) -> Proposal:
         "post": post_from_row(row | {"title": row["old_title"], "body": row["old_body"]}),
         "changes": [Change(c[0], c[1], c[2], c[3], Kind(c[4]), c[5], c[6]) for c in changes],
         "kept": frozenset(position for position, change in enumerate(changes) if change[-1]),
+        "withheld": frozenset(position for position, change in enumerate(changes) if change[-2]),
         "edit": Edit(row["new_title"], row["new_body"], row["summary"]),
         "why": json.loads(row["why"]),
         "needs": {

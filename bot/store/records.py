@@ -14,6 +14,10 @@ Route = Literal["suggestion", "direct"]
 
 LOCAL_EDITOR = "local"  # The one editor of a desk that nobody signs in to.
 
+# The notes of stale proposals that the site had no part in.
+EXPIRED = "It expired unsent, since an edit would now bump an old post."
+WITHDRAWN = "The settings now rule it out."
+
 
 class State(StrEnum):
     QUEUED = "queued"
@@ -28,6 +32,15 @@ class State(StrEnum):
     FAILED = "failed"
 
 
+class Reason(StrEnum):
+    """The notes of a dismissal that the desk offers."""
+
+    WRONG = "Wrong changes"
+    TOO_MINOR = "Too minor"
+    NEEDS_MORE = "Needs more work"
+    NOT_WORTH_IT = "Not worth editing"
+
+
 class PostStatus(StrEnum):
     WAITING = "waiting"  # To be scored.
     PICTURES = "pictures"  # To be scored once its pictures are read.
@@ -35,6 +48,7 @@ class PostStatus(StrEnum):
     PROPOSED = "proposed"
     CLEAN = "clean"
     MINOR = "minor"
+    SKIPPED = "skipped"  # It has a tag that the settings leave alone.
     UNAVAILABLE = "unavailable"  # Closed, locked or deleted.
     TAKEN = "taken"  # Someone's suggestion was pending.
     BROKEN = "broken"  # Scoring raised an error.
@@ -90,6 +104,7 @@ class Proposal:
     post: SitePost  # With the text that the changes were drafted from.
     changes: list[Change]
     kept: frozenset[int]  # Positions in `changes` that `edit` holds: all, until a reviewer chooses.
+    withheld: frozenset[int]  # Positions that the settings, and no person, switched off.
     edit: Edit
     importance: float
     why: list[str]

@@ -26,7 +26,12 @@ def pictures(db: "Database") -> None:
     )
 
 
-STEPS = [first_tables, pictures]
+def team(db: "Database") -> None:
+    for statement in _TEAM.split(";\n"):
+        db.execute(statement)
+
+
+STEPS = [first_tables, pictures, team]
 
 # Long texts come last in a row, so that counting and sorting never read past them.
 _FIRST_TABLES = """
@@ -156,4 +161,40 @@ create table requests (
 create index requests_by_credential on requests (credential, at);
 
 create table memory (key text primary key, value text not null)
+"""
+
+_TEAM = """
+create table editors (editor text primary key, name text not null, signed_in_at real not null);
+create table sessions (hash text primary key, editor text not null, ends_at real not null);
+
+create table claims (
+    proposal_id integer primary key references proposals (id) on delete cascade,
+    editor text not null,
+    ends_at real not null
+);
+
+create table setting_changes (
+    id integer primary key,
+    at real not null,
+    actor text not null,
+    name text not null,
+    site text,
+    old text not null,
+    new text not null,
+    undoes integer references setting_changes (id)
+);
+
+create table verdicts (
+    kind text not null,
+    level integer not null,
+    site text not null,
+    proposal_id integer not null references proposals (id) on delete cascade,
+    position integer not null,
+    kept integer not null,
+    primary key (kind, level, site, proposal_id, position)
+) without rowid;
+create index verdicts_by_proposal on verdicts (proposal_id);
+
+alter table changes add column withheld integer not null default 0;
+create index proposals_latest_by_editor on proposals (editor, moved_at, id, state)
 """

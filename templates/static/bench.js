@@ -54,13 +54,16 @@ async function send(url, extra) {
   return reply;
 }
 
-async function redraw(toggle) {
+// `url` is for an action that may move any switch.
+async function redraw(toggle, url) {
   clearTimeout(pause);
   // A switch refills the fields, which would lose whatever was typed meanwhile.
+  const refills = Boolean(toggle ?? url);
   const lock = (locked) => ($("title").readOnly = $("body").readOnly = locked);
-  lock(Boolean(toggle));
-  const view = await send(bench.dataset.url, { toggle }).finally(() => lock(false));
-  if (toggle) fill(view);
+  lock(refills);
+  const view = await send(url ?? bench.dataset.url, { toggle }).finally(() => lock(false));
+  if (refills) fill(view);
+  if (url) showListed(view.listed);
 
   const hadFocus = $("changes").contains(document.activeElement);
   for (const [id, html] of Object.entries(view.parts)) $(id).innerHTML = html.trim();
@@ -70,6 +73,15 @@ async function redraw(toggle) {
   highlight();
   showImages();
   remember();
+}
+
+function showListed(listed) {
+  const [words, undo] = $("listed").children;
+  $("listed").hidden = !listed;
+  if (!listed) return;
+  words.textContent = `Copydesk now leaves “${listed.word}” alone, in every post.`;
+  undo.hidden = !listed.undo;
+  undo.onclick = () => inTurn(() => redraw(undefined, listed.undo));
 }
 
 function showProblems(problems) {
@@ -156,11 +168,13 @@ async function decide(button) {
 document.addEventListener("click", (event) => {
   const target = event.target.closest("button, [data-toggle], [data-mark]");
   if (!target) return;
-  const { toggle, mark, show: view, copies, decides } = target.dataset;
+  const { toggle, mark, show: view, copies, decides, never } = target.dataset;
   if (toggle || (mark && editable && getSelection().isCollapsed)) {
     event.preventDefault(); // The switch moves when the text does.
     current = toggle ?? mark;
     inTurn(() => redraw(toggle ?? mark));
+  } else if (never) {
+    inTurn(() => redraw(undefined, `${location.pathname}/changes/${never}/never`));
   } else if (view) {
     show(view);
   } else if (copies) {

@@ -46,6 +46,8 @@ document.addEventListener("click", (event) => {
   if (opener) document.getElementById(opener.dataset.opens).showModal();
 });
 
+document.addEventListener("input", (event) => event.target.closest("[data-live] form")?.setAttribute("data-touched", ""));
+
 singleKeys.checked = localStorage.getItem("single keys") !== "off";
 singleKeys.addEventListener("change", () => localStorage.setItem("single keys", singleKeys.checked ? "on" : "off"));
 
@@ -53,12 +55,15 @@ async function refresh() {
   const parts = Map.groupBy(document.querySelectorAll("[data-live]"), (part) => part.dataset.live);
   for (const [url, olds] of parts) {
     const response = await fetch(url);
+    const signedOut = response.status === 401 || response.status === 403;
+    document.getElementById("signed-out").hidden = !signedOut;
+    if (signedOut) return;
     if (!response.ok) throw new Error(response.statusText);
     const page = new DOMParser().parseFromString(await response.text(), "text/html");
     for (const old of olds) {
       const fresh = page.getElementById(old.id);
       // A list must not shift under the pointer or the keyboard.
-      const inUse = old.contains(document.activeElement) || old.querySelector(".rows:hover");
+      const inUse = old.contains(document.activeElement) || old.querySelector(".rows:hover, [data-touched]");
       if (!inUse && fresh.innerHTML !== old.innerHTML) old.replaceChildren(...fresh.childNodes);
     }
   }

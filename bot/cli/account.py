@@ -1,0 +1,89 @@
+"""`copydesk login`, `logout` and `pause`."""
+
+import sys
+from datetime import datetime
+from typing import Annotated
+
+import typer
+
+from bot.cli.options import ConfigFile
+from bot.cli.plain import inert
+
+
+def login(
+    paste: Annotated[bool, typer.Option("--paste", help="Paste the answer, if the browser is elsewhere.")] = False,
+    port: Annotated[int, typer.Option(min=0, max=65_535, help="Where to await the browser. 0 picks a free one.")] = 0,
+    config: ConfigFile = None,
+) -> None:
+    """Get an access token through your browser, and store it.
+
+    Example: copydesk login
+    """
+    import getpass
+
+    from bot.api import Credentials
+    from bot.config import load_config
+    from bot.login import token_by_browser, token_in
+    from bot.oauth import OAuth
+    from bot.store import LOCAL_EDITOR, Store
+    from bot.tokens import Tokens
+
+    settings, environment = load_config(config), Credentials.from_environment()
+    store = Store(settings.database_path)
+    oauth = OAuth(settings, store, environment)
+    if not paste:
+        token = token_by_browser(oauth, port, _visit)
+    elif sys.stdin.isatty():
+        if settings.oauth.client_id:
+            _visit(oauth.address_for_pasting())
+        token = token_in(oauth, getpass.getpass("Paste the address that you end at, or a token (it is not shown): "))
+    else:
+        token = token_in(oauth, sys.stdin.read(10_000))
+
+    name = oauth.identify(token).name
+    Tokens(settings, environment, store.clock).save(LOCAL_EDITOR, token)
+    until = f" until {datetime.fromtimestamp(token.expires_at):%Y-%m-%d %H:%M}" if token.expires_at else ""
+    print(inert(f"Signed in as {name}{until}."))
+    if environment.token:
+        typer.echo("COPYDESK_ACCESS_TOKEN is set, and is used in place of this token until you unset it.", err=True)
+
+
+def logout(config: ConfigFile = None) -> None:
+    """Delete the token that `login` stored.
+
+    Example: copydesk logout
+    """
+    from bot.api import Credentials
+    from bot.clock import Clock
+    from bot.config import load_config
+    from bot.store import LOCAL_EDITOR
+    from bot.tokens import Tokens
+
+    Tokens(load_config(config), Credentials(), Clock()).forget(LOCAL_EDITOR)
+    print("No token is stored now. To revoke it too, remove the app in your Stack Exchange profile.")
+
+
+def pause(
+    resume: Annotated[bool, typer.Option("--resume", help="Let sending go on.")] = False,
+    config: ConfigFile = None,
+) -> None:
+    """Stop all sending at once, for every editor and process.
+
+    Example: copydesk pause
+    """
+    from bot.admin import Admin
+    from bot.config import load_config
+    from bot.settings import Settings
+    from bot.store import LOCAL_EDITOR, Store
+
+    settings = load_config(config)
+    Admin(Settings(settings), Store(settings.database_path), LOCAL_EDITOR).pause(not resume)
+    print("Sending is on." if resume else "Sending is paused. `copydesk pause --resume` lets it go on.")
+
+
+def _visit(address: str) -> None:
+    import webbrowser
+
+    typer.echo(f"Open this address, and approve the app:\n\n{address}\n", err=True)
+    if sys.stderr.isatty():
+        webbrowser.open(address)

@@ -1,0 +1,99 @@
+"""Changing one setting in a config file, and leaving its comments and layout as their writer had them."""
+
+import codecs
+import errno
+import io
+import os
+import re
+import stat
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from ruamel.yaml import YAML
+from ruamel.yaml.comments import CommentedMap, CommentedSeq
+from ruamel.yaml.representer import RoundTripRepresenter
+
+from bot.config import ConfigError, api_name, parse_config
+from bot.files import replace_file
+
+_COMMENT = re.compile(r"(?:^|(?<=\s))#.*", re.MULTILINE)
+_INDENT = re.compile(r"^\w+:.*\n(?:[ ]*(?:#.*)?\n)*( +)\w", re.MULTILINE)
+_DASH = re.compile(r"^( *)\w+:.*\n(?:[ ]*(?:#.*)?\n)*\1( *)- ", re.MULTILINE)
+
+
+class _Representer(RoundTripRepresenter):
+    pass
+
+
+_Representer.add_representer(type(None), lambda self, _: self.represent_scalar("tag:yaml.org,2002:null", "null"))
+
+
+def write_setting(path: Path, keys: Sequence[str], value: Any) -> None:
+    """None takes the key out. The file is written only if it is a valid config both before and after."""
+    path = path.resolve()  # A link to the file stays a link.
+    try:
+        old = path.read_bytes() if path.exists() else b""
+        parse_config(old, path)
+        text = _with_setting(old.decode("utf-8-sig").replace("\r\n", "\n"), keys, value)
+        bom = codecs.BOM_UTF8 if old.startswith(codecs.BOM_UTF8) else b""
+        new = bom + text.replace("\n", "\r\n" if b"\r\n" in old else "\n").encode()
+        parse_config(new, path)
+
+        if path.exists() and not os.access(path, os.W_OK):
+            raise PermissionError(errno.EACCES, "it is read-only")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        replace_file(path, new, stat.S_IMODE(path.stat().st_mode) if path.exists() else 0o644)
+    except OSError as error:
+        raise ConfigError(f"Cannot save the config {path}: {error.strerror}.") from error
+    except UnicodeDecodeError as error:
+        raise ConfigError(f"Cannot change the config {path} until it is saved as UTF-8.") from error
+
+
+def _with_setting(text: str, keys: Sequence[str], value: Any) -> str:
+    yaml = YAML(pure=True)
+    yaml.Representer, yaml.preserve_quotes, yaml.width = _Representer, True, 1_000_000
+    yaml.explicit_start = bool(re.search(r"^---", text, re.MULTILINE))
+    indent, dash = _INDENT.search(text), _DASH.search(text)
+    offset = len(dash[2]) if dash else 2
+    yaml.indent(mapping=len(indent[1]) if indent else 2, sequence=offset + 2, offset=offset)
+
+    document = yaml.load(text) or CommentedMap()
+    _put(document, keys, value)
+    yaml.dump(document, written := io.StringIO())
+
+    # The library drops the comments of what is removed, and of a file that has nothing else.
+    new = written.getvalue()
+    remaining = {comment.rstrip() for comment in _COMMENT.findall(new)}
+    lost = [comment for comment in _COMMENT.findall(text) if comment.rstrip() not in remaining]
+    return "".join(f"{comment}\n" for comment in lost) + new
+
+
+def _put(section: CommentedMap, keys: Sequence[str], value: Any, *, of_sites: bool = False) -> None:
+    name, *deeper = keys
+    key = next((key for key in section if of_sites and api_name(key) == name), name)
+    if deeper:
+        inner = section.get(key) or CommentedMap()  # In place of `{}` comes a block, which is easier to read.
+        _put(inner, deeper, value, of_sites=name == "per_site")
+        if inner or key in section.ca.items:
+            section[key] = inner
+        else:
+            section.pop(key, None)
+    elif value is None:
+        section.pop(key, None)
+    elif isinstance(value, list):
+        section[key] = _refilled(section.get(key), value)
+    else:
+        section[key] = value
+
+
+def _refilled(items: CommentedSeq | None, wanted: list[str]) -> CommentedSeq:
+    """The same list object, so that its items keep their comments."""
+    if items is None:
+        items = CommentedSeq()
+        items.fa.set_flow_style()
+    for at in reversed(range(len(items))):
+        if items[at] not in wanted:
+            del items[at]
+    items.extend(word for word in wanted if word not in items)
+    return items

@@ -1,0 +1,82 @@
+"""Who is asking, and whether they may. A route that names no role is closed to everyone."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from flask import Response, abort, current_app, g, redirect, request
+from werkzeug.wrappers import Response as Redirect
+
+from bot.desk.context import desk
+from bot.desk.navigation import home
+from bot.store.editors import editor_in_session, name_of
+from bot.team import OWNER, Person, Role, roles_of
+
+SESSION = "session"
+
+View = TypeVar("View", bound=Callable[..., object])
+
+
+def allow(*roles: Role) -> Callable[[View], View]:
+    """Open a route to people with any of these roles. It goes below the route's own decorator."""
+
+    def mark(view: View) -> View:
+        vars(view)["roles"] = frozenset(roles)
+        return view
+
+    return mark
+
+
+def public(view: View) -> View:
+    """Open a route to those who have not signed in."""
+    vars(view)["public"] = True
+    return view
+
+
+def admit() -> Redirect | None:
+    """Runs before every request. Roles are looked up each time, so a change to the team binds at once."""
+    if request.endpoint == "static":
+        return None
+    g.person = _signed_in() if desk().settings.has_sign_in else OWNER
+    view = current_app.view_functions.get(request.endpoint or "")
+    if getattr(view, "public", False):
+        return None
+    if g.person is None:
+        abort(401)
+    if not g.person.roles:
+        abort(403, "You are no longer in this desk's team. Ask an admin.")
+
+    roles: frozenset[Role] = getattr(view, "roles", frozenset())
+    if view is None or roles & g.person.roles:  # With no view, Flask goes on to say that there is no such page.
+        return None
+    if request.path != "/":
+        whom = " and ".join(f"{role}s" for role in sorted(roles)) or "nobody"
+        abort(403, f"This is for {whom} only. If you need it, ask an admin for the role.")
+    return redirect(home())
+
+
+def cookie(name: str) -> str:
+    return request.cookies.get(_cookie_name(name), "")
+
+
+def set_cookie(response: Response | Redirect, name: str, value: str, seconds: float) -> None:
+    response.set_cookie(_cookie_name(name), value, int(seconds), secure=_is_secure(), httponly=True, samesite="Lax")
+
+
+def origin() -> str:
+    """Where browsers see the desk, which behind a proxy is not where it listens."""
+    return desk().settings.current.desk.url or request.host_url.rstrip("/")
+
+
+def _signed_in() -> Person | None:
+    account = editor_in_session(desk().store, cookie(SESSION))
+    if account is None:
+        return None
+    return Person(account, name_of(desk().store, account), roles_of(desk().settings.current.team, account))
+
+
+def _is_secure() -> bool:
+    return origin().startswith("https:")
+
+
+def _cookie_name(name: str) -> str:
+    return f"{'__Host-' if _is_secure() else ''}copydesk-{name}"  # The prefix keeps sibling hosts from setting it.

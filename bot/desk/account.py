@@ -1,0 +1,107 @@
+"""Signing in through Stack Exchange, and out again."""
+
+from flask import Blueprint, abort, g, make_response, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from bot.desk.access import SESSION, allow, cookie, origin, public, set_cookie
+from bot.desk.context import desk, own_page
+from bot.errors import CopydeskError
+from bot.oauth import Attempt, OAuth, SignInFailed
+from bot.store.claims import release_all
+from bot.store.editors import end_session, end_sessions_of, open_session, save_editor
+from bot.team import Role, roles_of
+from bot.tokens import Tokens
+
+_ATTEMPT = "sign-in"
+_ATTEMPT_SECONDS = 900
+
+pages = Blueprint("account", __name__)
+
+
+@pages.before_request
+def _only_for_a_team() -> None:
+    if not desk().settings.has_sign_in:
+        abort(404)
+
+
+@pages.get("/sign-in")
+@public
+def sign_in() -> ResponseReturnValue:
+    attempt, back = Attempt(), own_page(request.args.get("next"))
+    response = redirect(_oauth().address(attempt, _return_to()))
+    set_cookie(response, _ATTEMPT, f"{attempt.state}.{attempt.verifier}.{back}", _ATTEMPT_SECONDS)
+    return response
+
+
+@pages.get("/signed-in")
+@public
+def signed_in() -> ResponseReturnValue:
+    """Where the site sends the browser with its answer."""
+    state, verifier, back = [*cookie(_ATTEMPT).split(".", 2), "", ""][:3]
+    try:
+        if not (state and verifier):
+            raise SignInFailed("That took too long, or this browser keeps no cookies. Try again.")
+        secret = _start_session(Attempt(state, verifier))
+    except CopydeskError as error:
+        response = make_response(sign_in_page(own_page(back), str(error)), 403)
+    else:
+        response = make_response(redirect(own_page(back), 303))
+        set_cookie(response, SESSION, secret, desk().settings.current.team.session_seconds)
+    set_cookie(response, _ATTEMPT, "", 0)
+    return response
+
+
+@pages.get("/account")
+@allow(*Role)
+def show() -> ResponseReturnValue:
+    return render_template("desk/account.html", token=_tokens().get(g.person.id))
+
+
+@pages.post("/sign-out")
+@allow(*Role)
+def sign_out() -> ResponseReturnValue:
+    """The token stays, so that approved edits still go out, unless the editor asks for it to go."""
+    store = desk().store
+    end_session(store, cookie(SESSION))
+    release_all(store, g.person.id)
+    if "everywhere" in request.args:
+        end_sessions_of(store, g.person.id)
+        _tokens().forget(g.person.id)
+    response = redirect("/", 303)
+    set_cookie(response, SESSION, "", 0)
+    return response
+
+
+def sign_in_page(back: str, trouble: str = "") -> str:
+    return render_template("desk/sign_in.html", address=sign_in_address(back), trouble=trouble)
+
+
+@pages.app_template_global()
+def sign_in_address(back: str) -> str:
+    return origin() + url_for("account.sign_in", next=None if back == "/" else back)
+
+
+def _start_session(attempt: Attempt) -> str:
+    oauth, store, team = _oauth(), desk().store, desk().settings.current.team
+    token = oauth.redeem(attempt, _return_to(), request.args)
+    account, name = oauth.identify(token)
+    if not (roles := roles_of(team, account)):
+        raise SignInFailed(f"{name}, you are not in this desk's team. Ask an admin to add account {account}.")
+
+    if Role.EDITOR in roles:  # Nobody else's token is kept.
+        _tokens().save(account, token)
+    save_editor(store, account, name)
+    end_session(store, cookie(SESSION))
+    return open_session(store, account, team.session_seconds)
+
+
+def _tokens() -> Tokens:
+    return desk().tokens or abort(503, "This desk was started with nowhere to keep tokens.")
+
+
+def _oauth() -> OAuth:
+    return OAuth(desk().settings.current, desk().store, _tokens().environment)
+
+
+def _return_to() -> str:
+    return origin() + url_for("account.signed_in")

@@ -1,0 +1,88 @@
+"""What the settings let Copydesk propose on one site."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from bot.config import LONGEST_WORD, ScoringSettings, SiteScoring
+from models.assessment import Assessment
+from models.post import Change, Kind, Post
+from models.post.change import MARKUP_OF
+
+_UNREACHABLE = 2.0
+_ABOUT_ONE_WORD = {Kind.SPELLING, Kind.GRAMMAR, Kind.CAPITALS, Kind.NAME, Kind.INLINE_CODE}
+_WORD = re.compile(r"\w+(?:['’.]\w+)*[+#]*")
+
+
+@dataclass(frozen=True)
+class Policy:
+    least_importance: float
+    thresholds: dict[Kind, float]  # Whether or not the kind is on.
+    kinds_off: frozenset[Kind]
+    never_change: tuple[str, ...]
+    skip_tags: frozenset[str]
+
+    @classmethod
+    def of(cls, scoring: ScoringSettings, site: str | None) -> "Policy":
+        """A site's numbers and switches take the place of the general ones, and its lists add to them."""
+        own = scoring.per_site.get(site or "") or SiteScoring()
+        return cls(
+            scoring.least_importance if own.least_importance is None else own.least_importance,
+            scoring.thresholds | own.thresholds,
+            frozenset(kind for kind, on in (scoring.kinds | own.kinds).items() if not on),
+            (*scoring.never_change, *own.never_change),
+            frozenset(tag.lower() for tag in (*scoring.skip_tags, *own.skip_tags)),
+        )
+
+    @property
+    def for_scorer(self) -> dict[Kind, float]:
+        return self.thresholds | dict.fromkeys(self.kinds_off, _UNREACHABLE)
+
+    def skips(self, post: Post) -> bool:
+        return any(tag.lower() in self.skip_tags for tag in post.tags)
+
+    def allows(self, post: Post, change: Change) -> bool:
+        if change.kind in self.kinds_off or change.confidence < self.thresholds[change.kind]:
+            return False
+        return not (self.never_change and _alters(self.never_change, post, change))
+
+    def applied(self, post: Post, assessment: Assessment) -> Assessment:
+        """The assessment without the changes that are ruled out."""
+        changes = [change for change in assessment.changes if self.allows(post, change)]
+        return assessment if len(changes) == len(assessment.changes) else rated(post, changes, assessment)
+
+
+def rated(post: Post, changes: list[Change], assessment: Assessment) -> Assessment:
+    from models.importance.rating import rate  # It loads numpy, which the quick commands do without.
+
+    rating = rate(post, changes, assessment.needs)
+    return replace(assessment, changes=changes, importance=rating.importance, why=rating.why)
+
+
+def word_changed_by(post: Post, change: Change) -> str:
+    """The one word whose listing under `never_change` would rule this change out, or nothing."""
+    if change.kind not in _ABOUT_ONE_WORD:
+        return ""
+    text = post.text(change.field)
+    nearby = _WORD.finditer(text, max(change.start - 2 * LONGEST_WORD, 0), change.end + 2 * LONGEST_WORD)
+    word = next((found[0] for found in nearby if found.start() <= change.start and change.end <= found.end()), "")
+    return word if 0 < len(word) <= LONGEST_WORD and _alters((word,), post, change) else ""
+
+
+def _alters(words: tuple[str, ...], post: Post, change: Change) -> bool:
+    text, listed = post.text(change.field), _any_of(words)
+    old = text[change.start : change.end]
+    if change.kind in MARKUP_OF:  # Code or a formula may hold a listed word, but the word alone is not marked up.
+        return bool(listed.fullmatch(old.strip()))
+    left = text[max(change.start - LONGEST_WORD - 1, 0) : change.start]
+    right = text[change.end : change.end + LONGEST_WORD + 1]
+    before, after = (Counter(listed.findall(left + middle + right)) for middle in (old, change.replacement))
+    return bool(before - after)
+
+
+@lru_cache(maxsize=256)
+def _any_of(words: tuple[str, ...]) -> re.Pattern[str]:
+    longest_first = sorted(words, key=len, reverse=True)
+    choices = "|".join(re.sub("['’]", "['’]", re.escape(word)) for word in longest_first)
+    return re.compile(rf"(?<!\w)(?:{choices})(?!\w|['’](?!s\b)\w)", re.IGNORECASE)

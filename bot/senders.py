@@ -1,0 +1,77 @@
+"""Sending for everyone: each editor's approvals go out with that editor's token, into that editor's slots."""
+
+from typing import NamedTuple
+
+from bot.api import Api, Credentials, ErrorId, Refused
+from bot.drafter import Drafter
+from bot.rounds import Round
+from bot.settings import Settings
+from bot.store import LOCAL_EDITOR, State, Store
+from bot.store.accounts import update_account
+from bot.submitter import CannotSend, Submitter
+from bot.team import Role, members
+from bot.tokens import Tokens
+from models.assessment import Scorer
+
+_TOKEN_IS_DEAD = ErrorId.INVALID_ACCESS_TOKEN, ErrorId.ACCESS_TOKEN_COMPROMISED
+
+
+class _Sender(NamedTuple):
+    credentials: Credentials
+    obstacle: str
+    submitter: Submitter
+    drafter: Drafter  # For a post that has changed since its review.
+
+
+class Senders:
+    """For one thread at a time."""
+
+    def __init__(self, settings: Settings, store: Store, tokens: Tokens, scorer: Scorer) -> None:
+        self._settings = settings
+        self._store = store
+        self._tokens = tokens
+        self._scorer = scorer
+        self._made: dict[str, _Sender] = {}
+
+    def submit(self, done: Round, *, now: bool) -> None:
+        team = members(self._settings.current.team)
+        editors = [LOCAL_EDITOR, *(account for account, roles in team.items() if Role.EDITOR in roles)]
+        for editor in editors:
+            for site in self._sites(editor):
+                with done.despite_faults(site, editor):
+                    self._submit(editor, site, done, now)
+
+    def _sites(self, editor: str) -> list[str]:
+        """A member of a team need not have joined every site, so is asked about only those that they have worked on."""
+        sites = self._sender(editor).submitter.sites()
+        worked = "select 1 from proposals where site = ? and editor = ? and state in ('approved', 'sending', 'pending')"
+        known = "select 1 from accounts where site = ? and editor = ? and user_id is not null"
+        return [
+            site
+            for site in sites
+            if editor == LOCAL_EDITOR or any(self._store.value(sql, site, editor) for sql in (known, worked))
+        ]
+
+    def _submit(self, editor: str, site: str, done: Round, now: bool) -> None:
+        sender, stale = self._sender(editor), done.counts[State.STALE]
+        try:
+            sender.submitter.submit(site, done, now=now)
+        except Refused as refusal:
+            if refusal.error_id not in _TOKEN_IS_DEAD or not self._tokens.expire(editor, sender.credentials.token):
+                raise
+            notice = self._tokens.obstacle(editor)
+            update_account(self._store, editor, site, notice=notice)
+            raise CannotSend(notice) from None
+        if done.counts[State.STALE] > stale:
+            sender.drafter.draft(site, done)
+
+    def _sender(self, editor: str) -> _Sender:
+        """A new one whenever the editor's token has changed."""
+        credentials, obstacle = self._tokens.credentials(editor), self._tokens.obstacle(editor)
+        if editor not in self._made or self._made[editor][:2] != (credentials, obstacle):
+            config = self._settings.current
+            api = Api(config.api, self._store, credentials)
+            submitter = Submitter(config, self._store, api, editor, obstacle)
+            drafter = Drafter(self._settings, self._store, api, self._scorer)
+            self._made[editor] = _Sender(credentials, obstacle, submitter, drafter)
+        return self._made[editor]

@@ -1,0 +1,48 @@
+"""What people made of each change and each whole edit, ordered by how sure Copydesk was.
+
+The table repeats what proposals and changes hold, in a shape that gives a threshold's curve in one short scan.
+"""
+
+from math import ceil
+
+from bot.store.database import Store
+from bot.store.records import Reason
+
+WHOLE_EDIT = "whole edit"  # In place of a kind: the verdict on an edit, by its importance.
+LEVELS = 1000  # A confidence is stored in thousandths, rounded down.
+_ROUNDING = 1e-6
+
+# These dismissals pass no judgement on whether the changes were right.
+_NOT_ABOUT_CHANGES = Reason.TOO_MINOR, Reason.NEEDS_MORE, Reason.NOT_WORTH_IT
+_DECIDED = "reviewed_at is not null and state != 'queued'"
+_WENT_AHEAD = "state not in ('dismissed', 'rejected')"
+
+
+def level_of(threshold: float) -> int:
+    """The lowest level that passes."""
+    return ceil(threshold * LEVELS - _ROUNDING)
+
+
+def record(store: Store, proposal_id: int) -> None:
+    """Call it in the transaction that changes the proposal."""
+    store.conn.execute("delete from verdicts where proposal_id = ?", [proposal_id])
+    _insert(store, "id = ?", proposal_id)
+
+
+def rebuild(store: Store) -> None:
+    with store.transaction():
+        store.conn.execute("delete from verdicts")
+        _insert(store, "true")
+
+
+def _insert(store: Store, where: str, *values: int) -> None:
+    store.conn.execute(
+        f"""insert into verdicts (kind, level, site, proposal_id, position, kept)
+        select kind, cast(confidence * {LEVELS} + {_ROUNDING} as integer), site, id, position, kept and {_WENT_AHEAD}
+        from proposals join changes on proposal_id = id
+        where {where} and {_DECIDED} and not withheld and not (state = 'dismissed' and note in (?, ?, ?))
+        union all
+        select ?, cast(importance * {LEVELS} + {_ROUNDING} as integer), site, id, 0, {_WENT_AHEAD}
+        from proposals where {where} and {_DECIDED}""",
+        (*values, *_NOT_ABOUT_CHANGES, WHOLE_EDIT, *values),
+    )

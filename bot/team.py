@@ -1,0 +1,37 @@
+"""Who may do what at the desk."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from bot.config import TeamSettings
+from bot.store import LOCAL_EDITOR
+
+
+class Role(StrEnum):
+    """No role includes another. A person may have several."""
+
+    EDITOR = "editor"
+    MODERATOR = "moderator"
+    ADMIN = "admin"
+
+
+class Person(NamedTuple):
+    id: str  # A network account's number, or `LOCAL_EDITOR`.
+    name: str  # A stranger's text.
+    roles: frozenset[Role]
+
+
+OWNER = Person(LOCAL_EDITOR, "You", frozenset(Role))  # Whoever uses a desk that has no sign-in.
+
+
+def members(team: TeamSettings) -> dict[str, frozenset[Role]]:
+    listed = {Role.EDITOR: team.editors, Role.MODERATOR: team.moderators, Role.ADMIN: team.admins}
+    return {
+        str(account): frozenset(role for role in Role if account in listed[role])
+        for accounts in listed.values()
+        for account in accounts
+    }
+
+
+def roles_of(team: TeamSettings, account: str) -> frozenset[Role]:
+    return members(team).get(account, frozenset())
