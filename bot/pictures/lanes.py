@@ -5,7 +5,9 @@ which asks the second reader.
 """
 
 import logging
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from collections.abc import Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import contextmanager
 from dataclasses import replace
 from io import BytesIO
 from typing import TYPE_CHECKING, NamedTuple
@@ -13,6 +15,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from bot.config import Config
 from bot.drafter import Drafter
 from bot.edits import model_post
+from bot.pictures.background import in_background
 from bot.pictures.fetch import FetchFailed, fetch
 from bot.pictures.readers import Readers
 from bot.pictures.wanted import wanted_pictures
@@ -34,6 +37,7 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 _FETCHERS = 8
+_GLANCE_SECONDS, _REST_SECONDS = 0.5, 300
 _LARGEST_SHOWN = (1600, 1000)
 _REASON = "The picture shows only this formula, which was drawn again and matched symbol for symbol"
 
@@ -48,27 +52,46 @@ class Lanes:
     def __init__(self, config: Config, store: Store, drafter: Drafter, scorer: Scorer, readers: Readers) -> None:
         self._config, self._store, self._drafter, self._scorer, self._readers = config, store, drafter, scorer, readers
         self._slow_since: dict[SitePost, float] = {}
+        self._rest_until = 0.0
 
     def quick(self, done: Round) -> None:
-        """Each post is taken up as soon as its own pictures have arrived."""
-        now, patience = self._store.clock.now(), self._config.pictures.patience_seconds
-        self._slow_since = {post: self._slow_since.get(post, now) for post in self._posts(PostStatus.SLOW_PICTURES)}
-        lanes = {post: PostStatus.SLOW_PICTURES for post, since in self._slow_since.items() if now - since > patience}
-        lanes |= dict.fromkeys(self._posts(PostStatus.PICTURES), PostStatus.PICTURES)
-        posts = list(lanes)
-
-        with ThreadPoolExecutor(_FETCHERS) as pool:
-            for first in range(0, len(posts), _FETCHERS):  # A backlog's pictures are not all held at once.
-                fetching = {pool.submit(self._fetch, post): post for post in posts[first : first + _FETCHERS]}
-                for future in as_completed(fetching):
-                    post = fetching[future]
-                    self._draft(post, lanes[post], future.result(), done, thorough=False)
+        """Until none waits. Each post is taken up as soon as its own pictures have arrived."""
+        fetching: dict[tuple[SitePost, PostStatus], Future[dict[Picture, bytes]]] = {}
+        with self._resting_after_a_fault():
+            while self._is_rested() and ((due := self._due()) or fetching):
+                for post, lane in [entry for entry in due if entry not in fetching][: _FETCHERS - len(fetching)]:
+                    fetching[post, lane] = self._fetch(post)
+                self._await_any(fetching.values())
+                for post, lane in [entry for entry, files in fetching.items() if files.done()]:
+                    self._draft(post, lane, fetching.pop((post, lane)).result(), done, thorough=False)
 
     def slow(self, done: Round) -> None:
-        for post in self._posts(PostStatus.SLOW_PICTURES):
-            if self._is_in(post, PostStatus.SLOW_PICTURES):
-                self._draft(post, PostStatus.SLOW_PICTURES, self._fetch(post), done, thorough=True)
+        with self._resting_after_a_fault():
+            while self._is_rested() and (posts := self._posts(PostStatus.SLOW_PICTURES)):
+                files = self._fetch(posts[0])
+                while not files.done():
+                    self._await_any([files])
+                self._draft(posts[0], PostStatus.SLOW_PICTURES, files.result(), done, thorough=True)
                 self._store.remember(NOTICE, self._readers.notice)
+
+    def _due(self) -> list[tuple[SitePost, PostStatus]]:
+        """The quick lane's posts, and those that have waited too long in the slow one."""
+        now, patience = self._store.clock.now(), self._config.pictures.patience_seconds
+        self._slow_since = {post: self._slow_since.get(post, now) for post in self._posts(PostStatus.SLOW_PICTURES)}
+        overdue = [(post, PostStatus.SLOW_PICTURES) for post, at in self._slow_since.items() if now - at > patience]
+        return overdue + [(post, PostStatus.PICTURES) for post in self._posts(PostStatus.PICTURES)]
+
+    @contextmanager
+    def _resting_after_a_fault(self) -> Iterator[None]:
+        """The same pictures would otherwise be fetched again every few seconds."""
+        try:
+            yield
+        except Exception:
+            self._rest_until = self._store.clock.now() + _REST_SECONDS
+            raise
+
+    def _is_rested(self) -> bool:
+        return self._store.clock.now() >= self._rest_until
 
     def _posts(self, lane: PostStatus) -> list[SitePost]:
         return posts_in_lane(self._store, lane, self._config.sites)
@@ -76,22 +99,31 @@ class Lanes:
     def _is_in(self, post: SitePost, lane: PostStatus) -> bool:
         return stored_post(self._store, post.site, post.post_id) == (post, lane)
 
-    def _fetch(self, post: SitePost) -> dict[Picture, bytes]:
-        files = {}
-        for picture in wanted_pictures(self._config.pictures, model_post(self._config, self._store, post)):
-            self._store.clock.sleep(0)  # Lets a shutdown in.
-            try:
-                files[picture] = fetch(picture.url, self._config.pictures)
-            except FetchFailed as error:
-                log.info("%s: a picture in post %d is left alone: %s.", post.site, post.post_id, error)
-        return files
+    def _fetch(self, post: SitePost) -> Future[dict[Picture, bytes]]:
+        settings = self._config.pictures
+        pictures = wanted_pictures(settings, model_post(self._config, self._store, post))
+
+        def files() -> Iterator[tuple[Picture, bytes]]:
+            for picture in pictures:
+                try:
+                    yield picture, fetch(picture.url, settings)
+                except FetchFailed as error:
+                    log.info("%s: a picture in post %d is left alone: %s.", post.site, post.post_id, error)
+
+        return in_background(lambda: dict(files()))
+
+    def _await_any(self, downloads: Iterable[Future[dict[Picture, bytes]]]) -> None:
+        wait(downloads, _GLANCE_SECONDS, FIRST_COMPLETED)
+        self._store.clock.sleep(0)  # Lets a shutdown in.
 
     def _draft(
         self, post: SitePost, lane: PostStatus, files: dict[Picture, bytes], done: Round, *, thorough: bool
     ) -> None:
         readers, text = self._readers, model_post(self._config, self._store, post)
+        thresholds = self._drafter.policy(post.site).for_scorer
+        least = thresholds[Kind.SCREENSHOT]
         try:
-            seen = self._read(files, thorough)
+            seen = self._read(files, thorough, least)
         except ScorerUnavailable as error:
             done.fault(post.site, str(error))
             seen = []
@@ -99,15 +131,15 @@ class Lanes:
             done.fault(post.site, f"The pictures in post {post.post_id} could not be read: {error!r}")
             seen = []
 
-        doubtful = any(one.transcript.wants_second_reader(readers.threshold) for one in seen)
+        doubtful = any(one.transcript.wants_second_reader(least) for one in seen)
         if doubtful and lane is PostStatus.PICTURES and readers.has_second:
             with self._store.transaction():
                 if self._is_in(post, lane):
                     set_status(self._store, post, PostStatus.SLOW_PICTURES)
             return
 
-        evidence = {change: _evidence(text, one) for one in seen if (change := _change(text, one, readers.threshold))}
-        [result] = score_each(self._scorer, [text], self._config.scoring.thresholds)
+        evidence = {change: _evidence(text, one) for one in seen if (change := _change(text, one, least))}
+        [result] = score_each(self._scorer, [text], thresholds)
         if evidence and isinstance(result, Assessment):
             result = _with_pictures(text, result, list(evidence))
         with self._store.transaction():
@@ -118,7 +150,7 @@ class Lanes:
                     save_evidence(self._store, post, evidence)
                 done.counts[status] += 1
 
-    def _read(self, files: dict[Picture, bytes], thorough: bool) -> list[_Seen]:
+    def _read(self, files: dict[Picture, bytes], thorough: bool, least: float) -> list[_Seen]:
         from models.screenshot.decoding import BadPicture, decode
 
         seen = []
@@ -132,7 +164,7 @@ class Lanes:
                 seen.append(_Seen(picture, image, transcript))
         if not thorough:
             return seen
-        transcripts = self._readers.reread([one.image for one in seen], [one.transcript for one in seen])
+        transcripts = self._readers.reread([one.image for one in seen], [one.transcript for one in seen], least)
         return [one._replace(transcript=transcript) for one, transcript in zip(seen, transcripts, strict=True)]
 
 
