@@ -11,6 +11,7 @@ from ruamel.yaml import YAML
 from bot import practice
 from bot.api import Credentials
 from bot.config import Config, is_loopback
+from bot.practice.history import add_history
 from bot.practice.pictures import picture_post
 from bot.service import Bot, running
 from bot.serving import serve
@@ -36,11 +37,12 @@ def running_demo(
     *,
     with_picture: bool = False,
     team: bool = False,
+    history: bool = False,
 ) -> Iterator[Demo]:
     """The config gives the models, the rules and the desk's address. Its sites, database and hosts are never touched.
 
     `pace` is the seconds between rounds, and half the time to undo. `with_picture` adds a post with a screenshot.
-    With `team`, people sign in through the practice site.
+    With `team`, people sign in through the practice site. `history` gives the store an invented past.
     """
     site = practice.PracticeSite(review_seconds=review_seconds)
     site.quota = 100_000_000  # So that the quota doesn't slow the pace.
@@ -62,6 +64,7 @@ def running_demo(
                     "host": config.desk.host if is_loopback(config.desk.host) else "127.0.0.1",
                     "port": config.desk.port,
                 },
+                "reports": {"time_zone": config.reports.time_zone, "catch_up_days": 0},  # No files, as nothing is kept.
                 "oauth": {"client_id": practice.CLIENT_ID},
                 "team": practice.TEAM if team else {},
                 "poll": {"interval_seconds": max(pace, 1)},
@@ -72,5 +75,7 @@ def running_demo(
         YAML().dump(config.model_dump(mode="json", include={"scoring", "oauth", "team"}), path)
         credentials = Credentials("" if team else practice.TOKEN, practice.KEY)
         bot = Bot(config, Store(config.database_path), scorer, credentials, path)
+        if history:
+            add_history(bot.store, site.sites)
         with running(bot, practice=True) as desk_url:
             yield Demo(desk_url, site_url, site, bot)

@@ -29,6 +29,7 @@ from models.assessment import Scorer
 log = logging.getLogger(__name__)
 
 _TICK = 2  # Seconds between looks for something to do. A look that finds nothing makes no request.
+_REPORT_GAP = 300
 
 
 class Bot:
@@ -86,6 +87,16 @@ class Bot:
         self._senders.submit(done, now=now)
         return done
 
+    def report(self) -> Round:
+        """Write the reports of the days that have ended."""
+        from bot.reports.archive import catch_up  # Slow to import, and `poll` and `submit` do without it.
+
+        done = Round(self.store)
+        for site in self.config.sites:
+            with done.despite_faults(site):
+                done.counts["written"] += len(list(catch_up(self.config, self.store, site)))
+        return done
+
     def poll_interval(self) -> float:
         return self._poller.interval()
 
@@ -122,6 +133,7 @@ def scheduled(bot: Bot) -> Iterator[None]:
         ("Sending", lambda: bot.submit(now=False), lambda: 0),
         ("Pictures", lambda: bot.read_pictures(slow=False), lambda: tick),
         ("Slow pictures", lambda: bot.read_pictures(slow=True), lambda: tick),
+        ("Reports", bot.report, lambda: _REPORT_GAP),
     ):
         scheduler.add_job(
             when_due, "interval", job, seconds=tick, next_run_time=datetime.now(UTC), misfire_grace_time=None

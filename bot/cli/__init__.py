@@ -8,7 +8,7 @@ from typing import cast
 
 import typer
 
-from bot.cli import account, check, compare, reviewing, running, training
+from bot.cli import account, check, compare, report, reviewing, running, study, training
 from bot.cli.plain import inert
 from bot.errors import CopydeskError
 
@@ -35,10 +35,12 @@ def build_app() -> typer.Typer:
         reviewing.approve,
         reviewing.dismiss,
         reviewing.undo,
+        report.report,
         check.check,
         compare.compare,
         training.train,
         training.evaluate,
+        study.study,
     ):
         app.command()(command)
     return app

@@ -1,0 +1,73 @@
+"""An edit as a report shows it: the passages that it changed, and where it may have changed the meaning."""
+
+import re
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from bot.words import Gap, as_typed, gaps
+from models.importance import compare
+from models.post import Site
+
+CONTEXT = 40  # Characters on each side of a difference.
+
+
+class Piece(NamedTuple):
+    role: Literal["same", "del", "ins"]
+    text: str
+
+
+class Passage(NamedTuple):
+    pieces: list[Piece]
+
+    @property
+    def before(self) -> str:
+        return "".join(text for role, text in self.pieces if role != "ins")
+
+    @property
+    def after(self) -> str:
+        return "".join(text for role, text in self.pieces if role != "del")
+
+
+class Flag(NamedTuple):
+    reason: str
+    old: str
+    new: str
+
+
+def passages(old: str, new: str) -> list[Passage]:
+    """Every difference among a few of the words round it. Differences that are near share a passage."""
+    old = as_typed(old)
+    groups: list[list[Gap]] = []
+    for gap in gaps(old, as_typed(new)):
+        if groups and gap.start - groups[-1][-1].end <= 2 * CONTEXT:
+            groups[-1].append(gap)
+        else:
+            groups.append([gap])
+    return [_passage(old, group) for group in groups]
+
+
+def _passage(old: str, group: list[Gap]) -> Passage:
+    start, end = group[0].start, group[-1].end
+    lead, tail = old[max(start - CONTEXT, 0) : start], old[end : end + CONTEXT]
+    if start > CONTEXT:
+        lead = "…" + re.sub(r"^\S*\s+", "", lead)
+    if end + CONTEXT < len(old):
+        tail = re.sub(r"\s+\S*\Z", "", tail) + "…"
+
+    pieces, cursor = [Piece("same", lead)], start
+    for gap in group:
+        pieces += [Piece("same", old[cursor : gap.start]), Piece("del", old[gap.start : gap.end])]
+        pieces.append(Piece("ins", gap.text))
+        cursor = gap.end
+    return Passage([piece for piece in (*pieces, Piece("same", tail)) if piece.text])
+
+
+# The desk makes a day's report again for each list of rows, and comparing is most of the work.
+@lru_cache(maxsize=2048)
+def flags(old: str, new: str, site: Site) -> tuple[Flag, ...]:
+    """The differences that the desk marks for an editor, gravest first."""
+    try:
+        differences = [] if old == new else compare(old, new, site).differences
+    except ValueError as error:
+        return (Flag(str(error), "", ""),)
+    return tuple(Flag(each.reason, each.old, each.new) for each in differences if each.may_change_meaning)

@@ -1,0 +1,103 @@
+"""One site's report of one day."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from functools import cached_property
+
+from bot.config import Config, api_name
+from bot.edits import model_post
+from bot.reports.days import Day, NoSuchReport
+from bot.reports.differences import Flag, Passage, flags, passages
+from bot.reports.figures import APPROVALS, Figures
+from bot.reports.rows import Row, Table, Totals, rows_of, totals_of
+from bot.store import Proposal, Store
+from bot.store.proposals import find_proposals
+from models.post import Site
+
+TREND_DAYS = 30
+PRACTICE_KEY = "practice"  # Remembered by a store that holds invented history.
+
+
+@dataclass(frozen=True)
+class ShownEdit:
+    row: Row
+    proposal: Proposal
+    site: Site
+
+    @property
+    def _fields(self) -> list[tuple[str, str]]:
+        post, edit = self.proposal.post, self.proposal.edit
+        return [(post.own_title, edit.title), (post.body, edit.body)]
+
+    @cached_property
+    def flags(self) -> list[Flag]:
+        return [flag for old, new in self._fields for flag in flags(old, new, self.site)]
+
+    @cached_property
+    def passages(self) -> list[Passage]:
+        return [passage for old, new in self._fields for passage in passages(old, new)]
+
+
+@dataclass(frozen=True)
+class Report:
+    site: str
+    day: Day
+    made_at: float
+    practice: bool
+    tables: dict[Table, list[Row]]
+    figures: Figures
+    trend: list[tuple[Day, Totals]]  # Oldest first, and ending with this day.
+    rejected: list[ShownEdit]
+    flagged: list[ShownEdit]
+
+    @property
+    def complete(self) -> bool:
+        return self.made_at >= self.day.end
+
+    @property
+    def month(self) -> Totals:
+        return Totals(*map(sum, zip(*(totals for _, totals in self.trend), strict=True)))
+
+
+def today(config: Config, store: Store) -> Day:
+    return Day.at(store.clock.now(), config.reports.zone)
+
+
+def known_site(config: Config, store: Store, name: str) -> str:
+    """The API's name of a site that is polled, or once was."""
+    with suppress(ValueError):
+        site = api_name(name)
+        if site in config.sites or store.value("select 1 from posts where site = ? limit 1", site):
+            return site
+    raise NoSuchReport(f"Copydesk has never polled {name!r}. Its sites are {', '.join(config.sites)}.")
+
+
+def make_report(config: Config, store: Store, site: str, day: Day, trend_days: int = TREND_DAYS) -> Report:
+    """It only reads."""
+    with _snapshot(store):
+        made_at = store.clock.now()
+        tables = rows_of(store, site, day)
+        trend = [(each, totals_of(store, site, each)) for each in map(day.plus, range(1 - trend_days, 1))]
+        approved = _shown(config, store, [row for row in tables["decision"] if row.what in APPROVALS])
+        rejected = _shown(config, store, [row for row in tables["outcome"] if row.what == "rejected"])
+
+    flagged = [edit for edit in approved if edit.flags]
+    figures = Figures(tables, {edit.proposal.id for edit in flagged})
+    return Report(site, day, made_at, bool(store.recall(PRACTICE_KEY)), tables, figures, trend, rejected, flagged)
+
+
+@contextmanager
+def _snapshot(store: Store) -> Iterator[None]:
+    """Every query in the block sees the same data, while the bot goes on writing."""
+    store.conn.execute("begin")
+    with store.conn:
+        yield
+
+
+def _shown(config: Config, store: Store, rows: list[Row]) -> list[ShownEdit]:
+    ids = json.dumps([row.proposal_id for row in rows])
+    found = {proposal.id: proposal for proposal in find_proposals(store, "id in (select value from json_each(?))", ids)}
+    proposals = (found[row.proposal_id or 0] for row in rows)
+    return [ShownEdit(row, p, model_post(config, store, p.post).site) for row, p in zip(rows, proposals, strict=True)]

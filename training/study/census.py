@@ -1,0 +1,133 @@
+"""Counts a dump's edits by field, editor, kind, year and similarity, in one pass."""
+
+import random
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from enum import StrEnum
+from itertools import pairwise
+
+import numpy as np
+from rapidfuzz.distance import Indel
+
+from models.post import Kind
+from models.post.change import FIELDS
+from training.dump import COMMUNITY_USER, Dump, History, Version
+from training.errors import DumpError
+from training.pairs import Edit, edits_in
+from training.study.kinds import read_edit
+
+MOST_SUMMARIES = 20_000  # Of more than this, a random sample is kept.
+_MOST_EXAMPLES = 20_000
+
+
+class Editor(StrEnum):
+    AUTHOR = "author"
+    TRUSTED = "trusted"  # Someone else, whose edit needed no review.
+    NOVICE = "novice"  # Someone else, through the review queue.
+    BOT = "bot"
+    UNKNOWN = "unknown"
+
+
+@dataclass
+class Census:
+    """Fields, editors and years count every revision. The rest counts lasting edits of a title or body by people."""
+
+    name: str
+    posts: int = 0
+    edited_posts: int = 0
+    revisions: int = 0
+    rollbacks: int = 0
+    by_field: Counter[str] = field(default_factory=Counter)
+    by_editor: Counter[Editor] = field(default_factory=Counter)
+    by_year: defaultdict[int, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))  # Fields and "posts".
+
+    edits: int = 0
+    by_others: int = 0  # Not known to be the author's own.
+    similarity: dict[str, list[int]] = field(default_factory=lambda: {name: [0] * 10 for name in FIELDS})
+    markup: Counter[str] = field(default_factory=Counter)
+    kinds: Counter[Kind] = field(default_factory=Counter)
+    kinds_by_others: Counter[Kind] = field(default_factory=Counter)
+    reworded: int = 0
+    reworded_by_others: int = 0
+    examples: defaultdict[Kind, Counter[tuple[str, str]]] = field(default_factory=lambda: defaultdict(Counter))
+    summaries: list[str] = field(default_factory=list)
+
+
+def take_census(dump: Dump, seed: int = 0, progress: Callable[[int], object] = lambda posts: None) -> Census:
+    if not dump.has_histories:
+        raise DumpError(f"{dump.path} has no PostHistory.xml, so it records no edits to study.")
+
+    census, chance = Census(dump.name), random.Random(seed)
+    for history in _questions_and_answers(dump):
+        _count_revisions(census, history)
+        for edit in edits_in(history, dump.site):
+            _count_edit(census, edit)
+            if len(census.summaries) < MOST_SUMMARIES:
+                census.summaries.append(edit.after.comment)
+            elif (place := chance.randrange(census.edits)) < MOST_SUMMARIES:
+                census.summaries[place] = edit.after.comment
+        progress(census.posts)
+    if not census.revisions:
+        raise DumpError(f"No post in {dump.path} has a second version, so there are no edits to study.")
+    return census
+
+
+def _questions_and_answers(dump: Dump) -> Iterator[History]:
+    """The history table holds tag wikis too, and only the table of posts tells them apart."""
+    ids = np.sort(np.fromiter((post.id for post in dump.posts()), np.int64))
+    for history in dump.histories():
+        if not dump.has_posts or history.post_id in ids[ids.searchsorted(history.post_id) :][:1]:
+            yield history
+
+
+def _count_revisions(census: Census, history: History) -> None:
+    census.posts += 1
+    if created := history.versions[0].created:
+        census.by_year[created.year]["posts"] += 1
+
+    earlier = census.revisions
+    for before, after in pairwise(history.versions):
+        if fields := [name for name in (*FIELDS, "tags") if getattr(before, name) != getattr(after, name)]:
+            census.revisions += 1
+            census.rollbacks += after.rollback
+            census.by_field.update(fields)
+            census.by_editor[_editor(after, history.author_id)] += 1
+            if after.created:
+                census.by_year[after.created.year].update(fields)
+    census.edited_posts += census.revisions > earlier
+
+
+def _editor(version: Version, author_id: int | None) -> Editor:
+    """The papers go by reputation. A dump has only its last value, but whether an edit was reviewed says the same."""
+    if version.suggested:
+        return Editor.NOVICE
+    if version.editor_id == COMMUNITY_USER:
+        return Editor.BOT
+    if version.editor_id is None:
+        return Editor.UNKNOWN
+    if version.editor_id == author_id:
+        return Editor.AUTHOR
+    return Editor.UNKNOWN if author_id is None else Editor.TRUSTED
+
+
+def _count_edit(census: Census, edit: Edit) -> None:
+    before, after = edit.posts()
+    for name in FIELDS:
+        if before.text(name) != after.text(name):
+            alike = Indel.normalized_similarity(before.text(name), after.text(name))
+            census.similarity[name][min(int(round(alike * 10, 9)), 9)] += 1
+
+    reading = read_edit(before, after)
+    census.edits += 1
+    census.markup.update(reading.markup)
+    census.kinds.update(reading.kinds.keys())
+    census.reworded += reading.reworded
+    if not edit.by_author:
+        census.by_others += 1
+        census.kinds_by_others.update(reading.kinds.keys())
+        census.reworded_by_others += reading.reworded
+    for kind, examples in reading.kinds.items():
+        census.examples[kind].update(sorted(pair for pair in examples if pair[0] != pair[1]))
+        if len(census.examples[kind]) > _MOST_EXAMPLES:
+            census.examples[kind] = Counter(dict(census.examples[kind].most_common(_MOST_EXAMPLES // 10)))
