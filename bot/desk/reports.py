@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Any
 
-from flask import Blueprint, Response, abort, redirect, render_template, request, url_for
+from flask import Blueprint, Response, abort, current_app, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from bot.desk.access import allow
@@ -11,12 +11,13 @@ from bot.desk.context import chosen_site, desk
 from bot.reports.days import Day, NoSuchReport, named_day
 from bot.reports.formats import FORMATS, as_markdown
 from bot.reports.rendering import FILTERS
-from bot.reports.report import TREND_DAYS, Report, known_site, make_report, today
+from bot.reports.report import PRACTICE_KEY, TREND_DAYS, Report, known_site, make_report, today
 from bot.reports.rows import first_day, totals_of
 from bot.team import Role
 
 DAYS_LISTED = 14
 ROWS_LISTED = 200
+_KEEP_SECONDS = 600
 
 pages = Blueprint("reports", __name__, url_prefix="/reports")
 for _name, _filter in FILTERS.items():
@@ -34,6 +35,7 @@ def index() -> ResponseReturnValue:
     return render_template(
         "reports/index.html",
         name=name,
+        practice=store.recall(PRACTICE_KEY),
         sites=config.sites,
         today=today(config, store),
         days=[(each, totals_of(store, name, each)) for each in days],
@@ -64,7 +66,7 @@ def day(name: str, day: str) -> ResponseReturnValue:
 @pages.get("/<name>/<day>/rows")
 @allow(Role.MODERATOR)
 def rows(name: str, day: str) -> ResponseReturnValue:
-    report = _report(name, day, trend_days=1)
+    report = _just_shown(name, day) or _report(name, day, trend_days=1)
     figure = report.figures.get(request.args.get("figure", "")) or abort(404)
     last_page = max(-(-len(figure.rows) // ROWS_LISTED), 1)
     page = min(max(request.args.get("page", 1, type=int), 1), last_page)
@@ -102,7 +104,17 @@ def _site_and_day(name: str, day: str) -> tuple[str, Day]:
 
 
 def _report(name: str, day: str, trend_days: int = TREND_DAYS) -> Report:
-    return make_report(desk().review.config, desk().review.store, *_site_and_day(name, day), trend_days)
+    report = make_report(desk().review.config, desk().review.store, *_site_and_day(name, day), trend_days)
+    current_app.extensions["last report"] = report
+    return report
+
+
+def _just_shown(name: str, day: str) -> Report | None:
+    """Tracing goes from one number of a report to the next, and a day that has ended need not be read again."""
+    last: Report | None = current_app.extensions.get("last report")
+    if last and last.complete and (last.site, last.day) == _site_and_day(name, day):
+        return last if desk().review.store.clock.now() - last.made_at < _KEEP_SECONDS else None
+    return None
 
 
 def _trace_day(name: str, day: Day, key: str | None = None) -> str:
@@ -110,7 +122,7 @@ def _trace_day(name: str, day: Day, key: str | None = None) -> str:
 
 
 def _page(template: str, report: Report, **values: Any) -> str:
-    def address(page: str, **others: Any) -> str:
-        return url_for(f"reports.{page}", **{"name": report.site, "day": report.day.date, **others})
+    def address(view: str, **others: Any) -> str:
+        return url_for(f"reports.{view}", **{"name": report.site, "day": report.day.date, **others})
 
     return render_template(f"reports/{template}.html", report=report, address=address, **values)

@@ -3,6 +3,7 @@
 import csv
 
 import pytest
+from lxml import html
 from playwright.sync_api import expect
 
 from bot.config import Config
@@ -104,6 +105,24 @@ def test_in_the_demo_a_moderator_signs_in_to_practice_history(page, tmp_path):
 def test_empty_and_error_states(client, address, status, words):
     response = client.get(address)
     assert (response.status_code, words in response.text) == (status, True)
+
+
+def test_many_rows_come_in_pages(client, monkeypatch):
+    monkeypatch.setattr("bot.desk.reports.ROWS_LISTED", 5)
+    address, pages = f"{SUNDAY}/rows?figure=seen", []
+    while address:
+        tree = html.fromstring(client.get(address).text)
+        pages.append(len(tree.xpath("//tbody/tr")))
+        address = tree.xpath("string(//a[.='Next']/@href)")
+    assert pages == [5, 5, 4]
+
+
+def test_todays_rows_are_always_fresh(app, world):
+    client, address = app.test_client(), "/reports/stackoverflow/today/rows?figure=seen"
+    assert "Posts seen: 0" in client.get(address).text
+    world.publish()
+    world.bot.poll()
+    assert "Posts seen: 1" in client.get(address).text
 
 
 def test_before_the_first_post(app):

@@ -46,7 +46,7 @@ def benchmark(database, folder):
 
     measure("The list of days", lambda: page("/reports"))
     measure("A report in the desk", lambda: page(f"/reports/{SITE}/{day.date}"))
-    measure("A number's rows", lambda: page(f"/reports/{SITE}/{day.date}/rows?figure=seen"))
+    measure("The rows of one of its numbers", lambda: page(f"/reports/{SITE}/{day.date}/rows?figure=seen"))
     figures = make_report(config, store, SITE, day).figures
     print(", ".join(f"{figures[key].value:,} {key}" for key in ("seen", "proposed", "approved", "flagged", "requests")))
 
