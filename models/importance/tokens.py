@@ -28,7 +28,11 @@ class Token(NamedTuple):
         return self.role != Role.MARKUP and (self.text[0].isalnum() or self.text[-1].isalnum())
 
 
-WORD = r"(?:(?<![^\s(=])[-−]?\.?(?=\d))?\w+(?:(?:['’](?=[^\W\d])|(?<=\d)[.,](?=\d))\w+|[\u0300-\u036f]\w*)*(?:\+\+|#(?!\w))?"
+WORD = (
+    r"(?:(?<![^\s(=])[-−]?\.?(?=\d))?"  # A number's sign or leading point.
+    r"\w+(?:(?:['’](?=[^\W\d])|(?<=\d)[.,](?=\d))\w+|[\u0300-\u036f]\w*)*"  # Apostrophes, decimals and accents join.
+    r"(?:\+\+|#(?!\w))?"  # C++ and C#.
+)
 _TOKEN = re.compile(
     r"(?P<url>(?:https?|ftp)://[^\s<>()\[\]`\"]*[\w/=#])"
     r"|(?P<markup>(?:```|~~~)[`~]*(?:[\w+#-]{1,20}(?=[ \t]*\r?$))?"
