@@ -29,6 +29,7 @@ _NOT_BEFORE_PRONOUN = frozenset(
     ("a", "an", "the", "each", "every", "all", "with", "of", "for", "by", "to", "at", "in", "on", "from")
 )
 _NOT_AFTER_PRONOUN = frozenset(("is", "equals", "goes", "becomes", "starts", "reaches", "th", "-"))
+_MEDIA_TYPES = ("application", "text", "image", "audio", "video", "multipart")
 _LONGEST_CLUMP = 24
 
 
@@ -56,7 +57,8 @@ class Caution:
         if suggestion.evidence == Evidence.LISTED:
             return text.islower() or opens_sentence or self._tokens[at].role == "title"
         # A word that no list calls wrong is taken for a name if it has a capital or comes again.
-        plain = text.islower() or (opens_sentence and text.istitle())
+        known_name = self._lexicon[suggestion.text].official_share > 0.5 and self._lexicon[suggestion.text].posts > 200
+        plain = text.islower() or (text.istitle() and (opens_sentence or known_name or self.is_title_case))
         return plain and self._uses[text.lower()] < 2 and not self._may_be_a_word(text.lower(), suggestion.text)
 
     def _may_be_a_word(self, key: str, suggestion: str) -> bool:
@@ -157,6 +159,8 @@ class Caution:
             texts
         ).count("/") > 2:
             return True
+        if texts[0] in _MEDIA_TYPES and texts[1:2] == ["/"]:
+            return True
         for n in clump[1:-1]:
             joins_words = tokens[n - 1].is_word and tokens[n + 1].is_word
             if tokens[n].text == "." and joins_words and not self._starts_sentence_after_dot(n + 1):
@@ -170,6 +174,13 @@ class Caution:
             ):
                 return True
         return False
+
+    @cached_property
+    def is_title_case(self) -> bool:
+        """Whether this is a title with most of its words capitalised, which is a style and no fault."""
+        words = [t.text for t in self._tokens[1:] if t.role == "title" and len(t.text) > 3 and t.text.isalpha()]
+        ordinary = [word for word in words if self._lexicon[word.lower()].official_share < 0.5]
+        return len(ordinary) >= 2 and sum(map(str.istitle, ordinary)) > len(ordinary) / 2
 
     @cached_property
     def _italic(self) -> set[int]:

@@ -1,24 +1,27 @@
 """Runs the tagger over posts and turns its tags into changes."""
 
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, islice
 
 import numpy as np
 import torch
 
 from models.network.device import autocast, to_device
 from models.post import Change, Field, Post
-from models.post.change import FIELDS
 from models.sentence.backticks import code_drafts
 from models.sentence.drafts import Draft
 from models.sentence.features import Reader, Reading, Source, Window
 from models.sentence.model import Model
 from models.sentence.network import collate
-from models.sentence.noise import pleasantry_drafts, title_tag_drafts
+from models.sentence.noise import pleasantry_drafts
+from models.sentence.title_labels import label_drafts
 from models.sentence.wording import Wording
 
 _PIECES_PER_PASS = {"cpu": 768, "cuda": 16_384}  # On a CPU, the states should fit the core's cache.
-SOURCES = {"title": Source.EDITOR, "body": Source.COMPLETE}
+_VIEWS: list[tuple[Field, Source]] = [("body", Source.COMPLETE), ("title", Source.COMPLETE), ("title", Source.EDITOR)]
+_EDITORS_SAY = 0.65  # The weight of the second reading of a title.
+
+Chances = dict[str, np.ndarray]  # For each head, tokens by tags.
 
 
 class Corrector:
@@ -34,19 +37,14 @@ class Corrector:
         ]
 
     def draft(self, posts: Sequence[Post]) -> list[list[tuple[Field, Draft]]]:
-        readings = [{field: self._reader.read(post, field, SOURCES[field]) for field in FIELDS} for post in posts]
-        predictions = self._predict([w for fields in readings for reading in fields.values() for w in reading.windows])
-        return [
-            [
-                (field, draft)
-                for field, reading in fields.items()
-                if reading.windows
-                for draft in self._decode(
-                    post, field, reading, np.concatenate([next(predictions) for _ in reading.windows])
-                )
-            ]
-            for post, fields in zip(posts, readings, strict=True)
-        ]
+        readings = [[self._reader.read(post, *view) for view in _VIEWS] for post in posts]
+        predictions = self._predict([window for views in readings for reading in views for window in reading.windows])
+        drafts: list[list[tuple[Field, Draft]]] = []
+        for post, (body, title, same_title) in zip(posts, readings, strict=True):
+            of_body, thorough, usual = (self._by_head(predictions, reading) for reading in (body, title, same_title))
+            drafts.append([("title", draft) for draft in self._title_drafts(post, title, thorough, usual)])
+            drafts[-1] += [("body", draft) for draft in self._body_drafts(post, body, of_body)]
+        return drafts
 
     def _predict(self, windows: list[Window]) -> Iterator[np.ndarray]:
         """For each window, its tokens' probabilities, with the heads side by side."""
@@ -56,19 +54,25 @@ class Corrector:
             chances = torch.cat([logits.softmax(1) for logits in heads], dim=1).numpy(force=True)
             yield from np.split(chances, list(accumulate(len(window.starts) for window in group[:-1])))
 
-    def _decode(self, post: Post, field: Field, reading: Reading, prediction: np.ndarray) -> Iterator[Draft]:
+    def _by_head(self, predictions: Iterator[np.ndarray], reading: Reading) -> Chances:
+        """Takes this reading's windows from the predictions."""
         heads = self._model.tags.heads
         ends = list(accumulate(map(len, heads.values())))
-        chances = {
-            head: prediction[:, end - len(tags) : end] for (head, tags), end in zip(heads.items(), ends, strict=True)
-        }
-        yield from Wording(reading, chances, self._model.tags, self._model.lexicon).drafts()
-        if field == "title":
-            yield from title_tag_drafts(reading, chances["word"][:, heads["word"].index("delete")], post.tags)
-            return
-        yield from pleasantry_drafts(reading, chances["word"][:, heads["word"].index("noise")])
+        rows = np.concatenate([np.empty((0, ends[-1]), np.float32), *islice(predictions, len(reading.windows))])
+        return dict(zip(heads, np.split(rows, ends[:-1], axis=1), strict=True))
+
+    def _title_drafts(self, post: Post, title: Reading, thorough: Chances, usual: Chances) -> Iterator[Draft]:
+        """Alone, a thorough corrector changes more in a title than editors care to, and editors start rewrites."""
+        odds = {head: thorough[head] ** (1 - _EDITORS_SAY) * usual[head] ** _EDITORS_SAY + 1e-12 for head in usual}
+        agreed = {head: odds[head] / odds[head].sum(axis=1, keepdims=True) for head in odds}
+        yield from Wording(title, agreed, self._model.tags, self._model.lexicon).drafts()
+        yield from label_drafts(title, usual["word"][:, self._model.tags.heads["word"].index("delete")], post.tags)
+
+    def _body_drafts(self, post: Post, body: Reading, chances: Chances) -> Iterator[Draft]:
+        yield from Wording(body, chances, self._model.tags, self._model.lexicon).drafts()
+        yield from pleasantry_drafts(body, chances["word"][:, self._model.tags.heads["word"].index("noise")])
         if post.site.programming:
-            yield from code_drafts(reading, chances["code"])
+            yield from code_drafts(body, chances["code"])
 
 
 def _groups(windows: list[Window], most_pieces: int) -> Iterator[list[Window]]:

@@ -1,4 +1,4 @@
-"""Drafts the removal of greetings, sign-offs and pleas, and of a tag that labels a title."""
+"""Drafts the removal of greetings, sign-offs and pleas."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -15,8 +15,6 @@ _WORDS = Path(__file__).with_name("words")
 _LONGEST = 40  # Tokens in one pleasantry.
 _REST_OF_LINE = re.compile(r"(?:[ \t]*\r?\n)+")
 _SMILEYS = ":)", ":-)", ";)"
-_LEADING_LABEL = re.compile(r"\s*(?:\[([^\]]{1,30})\]:?|([^:|]{1,30}?)(?: ?[:|]| [-–]))\s+(?=\w)")
-_TRAILING_LABEL = re.compile(r"(?<=[\w?]) (?:[-–|] ([^-–|]{1,30}?)|\(([^()]{1,30})\)|\[([^\]]{1,30})\])\s*$")
 
 
 def is_pleasantry(keys: Sequence[str], strict: bool = True) -> bool:
@@ -101,14 +99,3 @@ def _span_with_space(reading: Reading, first: int, last: int) -> tuple[int, int]
         return len(text[:start].rstrip()), end
     rest = _REST_OF_LINE.match(text, end)
     return text.rfind("\n", 0, start) + 1 if text[start - 1 : start] == " " else start, rest.end() if rest else end
-
-
-def title_tag_drafts(reading: Reading, chances: np.ndarray, tags: Sequence[str]) -> Iterator[Draft]:
-    """A label such as "C# - " that only repeats a tag, given each token's chance of being deleted."""
-    title = reading.text
-    for label in filter(None, (_LEADING_LABEL.match(title), _TRAILING_LABEL.search(title))):
-        name = "-".join("".join(filter(None, label.groups())).lower().split())
-        inside = [at for at, token in enumerate(reading.tokens) if label.start() <= token.start < label.end()]
-        rest = title[: label.start()] + title[label.end() :]
-        if name in tags and len(rest.split()) >= 4 and len(rest) >= 20:
-            yield Draft(*label.span(), "", Rule.TITLE_TAG, float(chances[inside].mean()))

@@ -19,6 +19,7 @@ from models.sentence.tokens import SENTENCE_ENDS, Gap, gap_after, key_of, opens_
 
 FLOOR = 0.3  # A tag that is less likely than this makes no draft.
 _MARKS = frozenset(",.?!:;")
+_DO = ("do", "does", "did")
 _FUNCTION_WORDS = Path(__file__).with_name("words") / "function.txt"
 
 
@@ -78,6 +79,8 @@ class Wording:
             tag, chance = "respell", 1 - float(self._chances["word"][at, 0])
         if tag in (OTHER, "noise") or self._caution.is_off_limits(at):
             return None
+        if tag == "base" and self._is_part_of_question_form(range(max(at - 10, 0), at), "before", _DO):
+            return None
         if tag == "delete":
             return self._delete_word(at, chance) if token.is_word else self._delete_mark(at, chance)
 
@@ -128,12 +131,19 @@ class Wording:
             and self._sentence_may_end_before(at)
         ):
             return None
+        if rule == Rule.NEEDLESS_CAPITALS and token.text.istitle() and self._caution.is_title_case:
+            return None
         if rule == Rule.NEEDLESS_CAPITALS and new.islower() and opening and token.gap != Gap.LINE:
             return None
         return Draft(token.start, token.end, new, rule, chance)
 
     def _sentence_may_end_before(self, at: int) -> bool:
         return at > 0 and (self._tokens[at - 1].is_mark or self._chances["after"][at - 1, 0] < 0.8)
+
+    def _is_part_of_question_form(self, nearby: range, head: str, tags: tuple[str, ...]) -> bool:
+        """ "Why it fails" takes both "does" and "fail". Either change is wrong without the other, so neither is made."""
+        columns = [number for number, tag in enumerate(self._tags.heads[head]) if tag in tags]
+        return bool((self._chances[head][nearby.start : nearby.stop, columns] > 0.15).any())
 
     def _word_follows(self, at: int) -> bool:
         return gap_after(self._tokens, at) == Gap.SPACE and self._tokens[at + 1].is_word
@@ -170,6 +180,10 @@ class Wording:
             or self._chances["code"][at, 2] > 0.5
         ):
             return None
+        if words in _DO and self._is_part_of_question_form(
+            range(at, min(at + 10, len(self._tokens))), "word", ("base",)
+        ):
+            return None
         rule = Rule.MISSING_ARTICLE if words in ("a", "the") else Rule.MISSING_WORD
         parts = [{"i": "I", "a": self._article_before(at)}.get(word, word) for word in words.split()]
         if not all(parts):
@@ -197,6 +211,8 @@ class Wording:
             return None
         if token.zone == Zone.QUOTATION and token.text[-2:-1] in _MARKS:
             return None
+        if token.role == "title" and gap >= Gap.LINE and (mark != "?" or "how to " in self._reading.text.lower()):
+            return None  # Only a title that is a whole question needs a mark.
         if mark == "-":
             joinable = token.is_word and self._word_follows(at)
             return Draft(token.end, tokens[at + 1].start, "-", Rule.HYPHEN, chance) if joinable else None

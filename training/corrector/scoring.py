@@ -14,6 +14,7 @@ from models.assessment import DEFAULT_THRESHOLDS
 from models.post import Change
 from models.post.guard import guard
 from models.sentence.corrector import Corrector
+from models.sentence.drafts import Rule
 from training.corrector.corpus import Pair, with_blocks_claimed
 from training.metrics import ChangeScores
 
@@ -33,7 +34,12 @@ def calibrate(corrector: Corrector, pairs: list[Pair]) -> dict[str, list[float]]
     outcomes: dict[str, list[tuple[float, bool]]] = defaultdict(list)
     for pair, drafts in zip(pairs, corrector.draft([with_blocks_claimed(pair) for pair in pairs]), strict=True):
         text = pair.source.text(pair.field)
-        draft_of = {draft.to_change(text, field, {}): draft for field, draft in drafts if field == pair.field}
+        # Complete corrections keep a title's label, so its confidence stays the chance that an editor removes it.
+        draft_of = {
+            draft.to_change(text, field, {}): draft
+            for field, draft in drafts
+            if field == pair.field and draft.rule != Rule.TITLE_TAG
+        }
         for change, right in _judge(ChangeScores(), pair, list(draft_of)):
             outcomes[f"{pair.field} {draft_of[change].rule.name}"].append((draft_of[change].logit, right))
     return {rule: _fit(*np.array(found).T) for rule, found in sorted(outcomes.items())}

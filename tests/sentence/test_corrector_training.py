@@ -1,0 +1,72 @@
+import json
+from pathlib import Path
+from random import Random
+
+import pytest
+import torch
+from safetensors.torch import save_file
+
+from models.pipeline import Pipeline
+from models.post import Post, site_named
+from tests.dumps import write_bodies
+from training import recipes
+from training.dump import Dump
+from training.errors import TrainingError
+from training.job import Job
+
+NOUNS = ["list", "file", "table", "query", "page", "server", "cache", "thread"]
+WIDTH = 32
+
+
+def write_encoder(folder: Path) -> Path:
+    """An untrained BERT of one small layer, in the files that the model hub has."""
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "i", "read", "the", "and", "then", "sort", "it", "in", ".", *NOUNS]
+    torch.manual_seed(0)
+    rows = {"word": len(pieces), "position": 512, "token_type": 2}
+    tensors = {f"embeddings.{name}_embeddings.weight": torch.randn(count, WIDTH) * 0.1 for name, count in rows.items()}
+    dense = [
+        "attention.self.query",
+        "attention.self.key",
+        "attention.self.value",
+        "attention.output.dense",
+        "intermediate.dense",
+        "output.dense",
+    ]
+    for name in (f"encoder.layer.0.{part}" for part in dense):
+        tensors |= {f"{name}.weight": torch.randn(WIDTH, WIDTH) * 0.1, f"{name}.bias": torch.zeros(WIDTH)}
+    for name in ("embeddings", "encoder.layer.0.attention.output", "encoder.layer.0.output"):
+        tensors |= {f"{name}.LayerNorm.weight": torch.ones(WIDTH), f"{name}.LayerNorm.bias": torch.zeros(WIDTH)}
+
+    folder.mkdir()
+    save_file(tensors, folder / "model.safetensors")
+    (folder / "vocab.txt").write_text("\n".join(pieces))
+    sizes = {"hidden_size": WIDTH, "intermediate_size": WIDTH, "num_hidden_layers": 1, "num_attention_heads": 2}
+    (folder / "config.json").write_text(json.dumps(sizes))
+    return folder
+
+
+@pytest.fixture
+def dump(tmp_path):
+    random = Random(0)
+    rests = [
+        "read the {} and the {} and then sort it in the {} and the {}.".format(*random.sample(NOUNS, 4))
+        for _ in range(200)
+    ]
+    return Dump(write_bodies(tmp_path / "stackoverflow.com", [[f"i {rest}", f"I {rest}"] for rest in rests]))
+
+
+def test_a_tagger_learns_from_a_dump_and_takes_the_shipped_ones_place(tmp_path, dump):
+    job = Job([dump], tmp_path / "weights", steps=60, device="cpu")
+    settings = [f"encoder={write_encoder(tmp_path / 'bert')}", "learning_rate=0.01", "synthetic=2", "edited=4"]
+    recipes.train("corrector", job, settings)
+
+    post = Post(site_named("stackoverflow"), "i read the list and then sort it in the fiel.")
+    [assessment] = Pipeline(device="cpu", weights=job.folder).score([post])
+    assert post.edited(assessment.changes).body == "I read the list and then sort it in the fiel."
+    assert recipes.evaluate("corrector", job)["edited body"]["f05"] == 1
+    assert str(tmp_path) not in (job.folder / "corrector.json").read_text()
+
+
+def test_a_missing_encoder_is_named(tmp_path, dump):
+    with pytest.raises(TrainingError, match="as a BERT encoder"):
+        recipes.train("corrector", Job([dump], tmp_path / "weights", steps=1), [f"encoder={tmp_path}"])

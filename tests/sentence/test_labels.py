@@ -1,0 +1,103 @@
+import gzip
+import zlib
+from random import Random
+
+import pytest
+
+from models.post import Post, site_named
+from models.sentence.features import MOST_PIECES, Reader, Source
+from models.sentence.inflection import inflect
+from models.sentence.model import Model
+from training.corrector.align import align
+from training.corrector.corpus import Pair
+from training.corrector.labels import Labeller
+from training.corrector.patches import SHIPPED_PATCHES, Patch, read_patches
+from training.corrector.synthesis import ErrorModel
+from training.corrector.vocabulary import align_pairs
+from training.errors import TrainingError
+
+
+@pytest.fixture(scope="module")
+def model():
+    return Model.load(None)
+
+
+@pytest.fixture(scope="module")
+def reader(model):
+    return Reader(model.lexicon, model.pieces)
+
+
+def post(body):
+    return Post(site_named("stackoverflow"), body)
+
+
+@pytest.mark.parametrize(
+    ("typed", "right", "tags"),
+    [
+        (
+            "i like javascript",
+            "I like JavaScript.",
+            [("i", "capital"), ("javascript", "official"), ("javascript", ".")],
+        ),
+        ("It work with file.", "It works with a file.", [("work", "s"), ("file", "a")]),
+        ("It is diffrent , no?", "It is different, no?", [("diffrent", "respell"), (",", "remove")]),
+        ("Call f(x) now.", "Call `f(x)` now.", [("f", "begin"), ("(", "inside"), ("x", "inside"), (")", "inside")]),
+        ("It fails. Thank you.", "It fails.", [("Thank", "noise"), ("you", "noise"), (".", "noise")]),
+        ("It runs, however it fails.", "It runs; however, it fails.", [(",", "=;"), ("however", ",")]),
+        ("It is my web site.", "It is my website.", [("web", "join")]),
+    ],
+)
+def test_tags_are_read_off_a_correction(model, reader, typed, right, tags):
+    reading = reader.read(post(typed), "body", Source.COMPLETE)
+    labels = Labeller(model.tags, model.lexicon).label(reading, align(reading.tokens, post(typed), post(right), "body"))
+    heads = list(model.tags.heads.values())
+    found = [
+        (t.text, names[n])
+        for t, row in zip(reading.tokens, labels, strict=True)
+        for names, n in zip(heads, row, strict=True)
+        if n > 0
+    ]
+    assert sorted(found) == sorted(tags)
+
+
+@pytest.mark.parametrize(
+    ("word", "form", "expected"),
+    [
+        ("query", "s", "queries"),
+        ("stop", "past", "stopped"),
+        ("write", "participle", "written"),
+        ("using", "base", "use"),
+        ("the", "ing", ""),
+    ],
+)
+def test_inflection(model, word, form, expected):
+    assert inflect(word, form, model.lexicon) == expected
+
+
+def test_an_endless_line_is_cut_into_windows_that_cover_it(reader):
+    reading = reader.read(post("word " * 1000), "body", Source.COMPLETE)
+    assert max(len(window.pieces) for window in reading.windows) <= MOST_PIECES
+    assert sum(len(window.starts) for window in reading.windows) == 1000
+
+
+def test_synthetic_faults_follow_real_ones_and_spare_code(model):
+    errors = ErrorModel(
+        align_pairs([Pair(post("It is slower then before."), post("It is slower than before."), "body")] * 50),
+        model.lexicon,
+    )
+    clean = post("This is larger than that.\n\n    if a than b")
+    faulty = [errors.corrupt(clean, "body", Random(seed)).body for seed in range(20)]
+    assert sum("then" in body for body in faulty) > 5
+    assert all("    if a than b" in body for body in faulty)
+
+
+def test_a_patch_applies_only_to_its_own_text():
+    patch = Patch(post_id=1, crc32=zlib.crc32(b"i ran"), changes=[(0, 1, "I"), (5, 5, ".")])
+    assert (patch.applied_to("i ran"), patch.applied_to("i run")) == ("I ran.", None)
+    assert len(read_patches(SHIPPED_PATCHES)) > 8000
+
+
+def test_damaged_patches_are_named(tmp_path):
+    (path := tmp_path / "bad.jsonl.gz").write_bytes(gzip.compress(b'{"post_id": 1}'))
+    with pytest.raises(TrainingError, match=r"bad\.jsonl\.gz"):
+        read_patches(path)
