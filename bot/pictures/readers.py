@@ -15,9 +15,10 @@ from models.post import Kind
 from models.screenshot.transcript import Transcript
 
 if TYPE_CHECKING:
+    from PIL.Image import Image
+
     from models.screenshot.granite import Granite
     from models.screenshot.transcriber import Transcriber
-    from PIL.Image import Image
 
 log = logging.getLogger(__name__)
 
@@ -93,6 +94,7 @@ class Readers:
 def model_folder(name: str) -> Path:
     """The folder itself, or the hub's model of that name. Once that is in the cache, the hub is not asked again."""
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
     from models.screenshot.granite import FILES
 
     if Path(name).is_absolute() or Path(name).is_dir():
