@@ -18,6 +18,7 @@ from bot.config import ConfigError, api_name, parse_config
 from bot.files import replace_file
 
 _COMMENT = re.compile(r"(?:^|(?<=\s))#.*", re.MULTILINE)
+_TRAILING = re.compile(r"(?<=\S)( +)(#.*)")
 _INDENT = re.compile(r"^\w+:.*\n(?:[ ]*(?:#.*)?\n)*( +)\w", re.MULTILINE)
 _DASH = re.compile(r"^( *)\w+:.*\n(?:[ ]*(?:#.*)?\n)*\1( *)- ", re.MULTILINE)
 
@@ -62,10 +63,18 @@ def _with_setting(text: str, keys: Sequence[str], value: Any) -> str:
     _put(document, keys, value)
     yaml.dump(document, written := io.StringIO())
 
-    # The library drops the comments of what is removed, and of a file that has nothing else.
-    new = written.getvalue()
+    return _with_comments_of(text, written.getvalue())
+
+
+def _with_comments_of(old: str, new: str) -> str:
+    """The library crowds a comment when its value grows, and drops those of removed keys and of a file with no key."""
+    gaps, old_lines = {comment: gap for gap, comment in _TRAILING.findall(old)}, set(old.split("\n"))
+    new = "\n".join(
+        line if line in old_lines else _TRAILING.sub(lambda found: gaps.get(found[2], found[1]) + found[2], line)
+        for line in new.split("\n")
+    )
     remaining = {comment.rstrip() for comment in _COMMENT.findall(new)}
-    lost = [comment for comment in _COMMENT.findall(text) if comment.rstrip() not in remaining]
+    lost = [comment for comment in _COMMENT.findall(old) if comment.rstrip() not in remaining]
     return "".join(f"{comment}\n" for comment in lost) + new
 
 

@@ -7,6 +7,7 @@ from bot import practice
 from bot.config import Config
 from bot.demo import running_demo
 from bot.serving import serve
+from tests.office import Office
 from tests.support import JumpingClock, TypoScorer, Wire, World
 
 SHARED = Path(__file__).parents[2] / "shared"
@@ -35,6 +36,11 @@ def world(tmp_path):
     wire = Wire(practice.create_app(site), site.clock)
     with serve(wire) as url:
         yield World(site, wire, url, tmp_path / "queue.db")
+
+
+@pytest.fixture
+def office(world, tmp_path):
+    return Office(world, tmp_path / "config.yaml")
 
 
 @pytest.fixture

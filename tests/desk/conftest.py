@@ -6,6 +6,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from bot.desk import create_app
 from bot.serving import serve
+from tests.desk.browser import guarded_page
 
 expect.set_options(timeout=30_000)
 
@@ -23,20 +24,8 @@ def chromium():
 
 @pytest.fixture
 def page(chromium):
-    """A page that fails its test on a script error, a breach of the content policy, or a request beyond loopback."""
-    faults = []
-
-    def refuse(route):
-        faults.append(route.request.url)
-        route.abort()
-
-    with chromium.new_context(permissions=["clipboard-read", "clipboard-write"]) as context:
-        context.route(lambda url: not url.startswith("http://127.0.0.1:"), refuse)
-        page = context.new_page()
-        page.on("pageerror", lambda error: faults.append(error.message))
-        page.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
+    with guarded_page(chromium) as page:
         yield page
-    assert faults == []
 
 
 @pytest.fixture

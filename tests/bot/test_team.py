@@ -1,0 +1,159 @@
+"""Several editors on one queue: claims, tokens, the ban guard, the pause switch and expiry."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from bot.practice.site import EDITOR, SECOND_EDITOR
+from bot.review import Narrowing
+from bot.store import IllegalMove, State
+from bot.store.records import EXPIRED
+from bot.tokens import EXPIRED_IN_TEAM
+from tests.support import FAULTY
+
+DAY = 86_400
+
+
+def approve(office, user, count, **post):
+    for number in office.queued(count, **post):
+        office.review(user).approve(number)
+
+
+def test_a_claim_keeps_others_off_until_it_lapses(office):
+    office.signed_in(EDITOR)
+    office.queued(2)
+    one, other = office.review(EDITOR), office.review(SECOND_EDITOR)
+    assert (one.take_next(None).id, other.take_next(None).id) == (1, 2)
+    for decide in (other.approve, other.dismiss, other.done_by_hand, office.bot.review.approve):
+        with pytest.raises(IllegalMove, match="being reviewed by Practice Editor"):
+            decide(1)
+
+    office.world.wait(400)
+    one.claim(one.get(1))
+    office.world.wait(400)
+    assert other.claim(other.get(1)) == one.editor
+    office.world.wait(201)
+    assert other.approve(1).editor == other.editor
+
+
+def test_editors_who_ask_together_are_given_different_posts(office):
+    office.queued(6)
+    reviews = [office.review(EDITOR._replace(id=number)) for number in range(8)]
+    with ThreadPoolExecutor(8) as pool:
+        taken = list(pool.map(lambda review: review.take_next(None), reviews))
+    assert sorted(proposal.id for proposal in taken if proposal) == [1, 2, 3, 4, 5, 6]
+
+
+def test_the_queue_narrows_by_site_tag_and_kind(office):
+    [plain] = office.queued(tags=("c", "rice"))
+    [grammar] = office.queued(body=f"{FAULTY} It goed wrong.", tags=("c++", "rice"))
+    [math] = office.queued(site="math", tags=("rice",))
+    review = office.bot.review
+
+    def found(**choices):
+        return {proposal.id for proposal in review.queue(**choices)}
+
+    assert (found(tag="c"), found(kind="grammar"), found(site="math", tag="rice")) == ({plain}, {grammar}, {math})
+    assert review.after(review.get(grammar), Narrowing(site="math")).id == math
+    assert review.queued_by_tag(Narrowing("stackoverflow", tag="c")) == {"rice": 2, "c": 1, "c++": 1}
+    assert review.queued_by_kind(Narrowing(tag="rice")) == {"spelling": 3, "grammar": 1}
+    assert review.queued_by_site(Narrowing(kind="grammar")) == {"stackoverflow": 1}
+
+
+def test_each_editor_fills_five_slots_of_their_own(office):
+    for user in (EDITOR, SECOND_EDITOR):
+        office.signed_in(user)
+        approve(office, user, 6)
+    assert office.bot.submit().faults == []
+    assert [suggestion.user for suggestion in office.site.suggestions] == [EDITOR] * 5 + [SECOND_EDITOR] * 5
+    assert (office.site.errors, office.review(EDITOR).slots()[0][1:4]) == ({}, (5, 5, 1))
+
+
+@pytest.mark.parametrize("revoked", [False, True], ids=["timed out", "revoked"])
+def test_a_dead_token_pauses_its_editor_alone_until_they_sign_in_again(office, revoked):
+    page = office.signed_in(EDITOR)
+    if revoked:
+        del office.site.tokens[office.bot.tokens.get(str(EDITOR.account_id)).secret]
+    else:
+        office.world.wait(DAY)
+    office.signed_in(SECOND_EDITOR)
+    for user in (EDITOR, SECOND_EDITOR):
+        approve(office, user, 1)
+
+    assert office.bot.submit().faults == [EXPIRED_IN_TEAM]
+    assert (office.world.states(), office.review(SECOND_EDITOR).faults()) == (["approved", "pending"], [])
+    assert EXPIRED_IN_TEAM in page.get("/edits").text
+
+    office.signed_in(EDITOR)
+    office.world.wait(20)
+    office.bot.submit(now=False)
+    assert office.world.states() == ["pending", "pending"]
+    assert "Nothing is being sent" not in page.get("/edits").text
+
+
+def test_sending_stops_short_of_a_ban_and_resumes_as_rejections_age(world):
+    world.approved(9)
+    world.bot.submit()
+    for suggestion, accept in zip(world.site.pending(), [True, False, False, False, True], strict=True):
+        world.site.decide(suggestion, accept=accept)
+
+    def reject_all_that_is_sent():
+        world.bot.submit()
+        pending = world.site.pending()
+        for suggestion in pending:
+            world.site.decide(suggestion, accept=False)
+        return len(pending)
+
+    # From 3 - 2/3 strikes, two more rejections are safe, and a third would pass five.
+    assert [reject_all_that_is_sent() for _ in range(3)] == [2, 0, 0]
+    [slots] = world.review.slots()
+    assert slots.waiting == 2
+    assert "rejected 5 of your edits and accepted 2" in slots.notice
+
+    world.restart(review={"approved_expire_seconds": 30 * DAY})
+    world.wait(7 * DAY + 1)
+    assert reject_all_that_is_sent() == 2
+
+
+def test_one_rejection_costs_no_slot(world):
+    world.approved(6)
+    world.bot.submit()
+    world.site.decide(world.site.pending()[0], accept=False)
+    world.bot.submit()
+    assert (len(world.site.pending()), world.review.slots()[0].notice) == (5, "")
+
+
+def test_a_pause_stops_even_the_edit_that_is_being_prepared(office):
+    office.signed_in(EDITOR)
+    approve(office, EDITOR, 2)
+
+    def pause_meanwhile(forward):
+        office.admin.pause(True)
+        return forward()
+
+    office.world.wire.on(r"GET questions/\d+", pause_meanwhile)
+    office.bot.submit()
+    office.restart()
+    office.bot.submit()
+    assert (office.site.suggestions, office.world.states()) == ([], ["approved"] * 2)
+    assert "paused" in office.review(EDITOR).slots()[0].notice
+
+    office.admin.undo(1)
+    office.bot.submit()
+    assert office.world.states() == ["pending"] * 2
+
+
+def test_old_proposals_expire_but_not_under_their_editor(office):
+    office.queued(3)
+    review = office.review(EDITOR)
+    review.approve(1)
+    office.world.wait(2 * DAY + 1)
+    review.claim(review.get(2))
+    assert office.bot.poll().counts["expired"] == 1
+    assert office.world.states() == ["approved", "queued", "stale"]
+
+    office.world.wait(5 * DAY)
+    office.signed_in(EDITOR)
+    office.bot.submit()
+    assert (office.world.states(), office.site.suggestions) == (["stale"] * 3, [])
+    assert [proposal.note for proposal in review.history(State.STALE)] == [EXPIRED]
