@@ -98,7 +98,9 @@ class _History:
         statuses = (PostStatus.PROPOSED, PostStatus.MINOR, PostStatus.CLEAN, PostStatus.TAKEN, PostStatus.UNAVAILABLE)
         status = statuses[0] if queued else chance.choices(statuses, (40, 27, 28, 3, 2))[0]
         faults = {PostStatus.PROPOSED: chance.randint(2, 4), PostStatus.MINOR: 1}.get(status, 0)
-        sentences = chance.sample(material["faulty"], faults) + chance.choices(material["clean"], k=self._filler)
+        draws = (chance.sample(material["faulty"], faults) for _ in range(2))
+        sentences = min(draws, key=lambda draw: "".join(draw).count("!»"))  # Most changes are right.
+        sentences += chance.choices(material["clean"], k=self._filler)
         body, changes, wrong = self._unmarked(" ".join(sentences + chance.sample(material["clean"], 2)))
 
         needs = {need: [round(chance.random() ** 3 * 0.73, 3), []] for need in NEEDS}
@@ -130,12 +132,13 @@ class _History:
         return int(self._chance.random() ** 2 * len(choices))
 
     def _unmarked(self, marked: str) -> tuple[str, list[Change], set[Change]]:
-        """The faulty text, its changes, and those of them that are wrong. A wrong one tends to be less confident."""
+        """The faulty text, its changes, and those of them that are wrong. Doubt goes with wrong changes."""
         body, changes, wrong, cursor = "", [], set(), 0
+        ceiling = 0.92 if "!»" in marked else 1
         for mark in _MARK.finditer(marked):
             old, new, kind, is_wrong = mark.groups()
             body, cursor = body + marked[cursor : mark.start()], mark.end()
-            confidence = 0.5 + 0.5 * self._chance.random() ** (1.8 if is_wrong else 0.35)
+            confidence = 0.5 + (ceiling - 0.5) * self._chance.random() ** (1.8 if is_wrong else 0.4)
             changes.append(Change("body", len(body), len(body + old), new, Kind(kind), confidence, "Practice history"))
             body += old
             if is_wrong:
@@ -176,7 +179,7 @@ class _History:
             return changes
 
         editor, wait = list(EDITORS)[self._rank(list(EDITORS))], chance.lognormvariate(7.9, 1.3)
-        kept = [change for change in changes if chance.random() < (0.15 if change in wrong else 0.985)]
+        kept = [change for change in changes if chance.random() < (0.25 if change in wrong else 0.995)]
         minor = chance.random() < 0.5 - 1.7 * proposal["importance"]
         if len(kept) < 2 or minor or chance.random() < 0.04:
             reason = Reason.TOO_MINOR if minor else Reason.WRONG if wrong else chance.choice(list(Reason)[2:])
@@ -187,7 +190,7 @@ class _History:
         self._move(proposal, State.SENDING, after=chance.uniform(15, 600))
         self._move(proposal, State.PENDING, after=1)
         proposal |= {"route": "suggestion", "sent_at": proposal["moved_at"], "arrived_at": proposal["moved_at"]}
-        rejected = chance.random() < (0.55 if wrong.intersection(kept) else 0.04)
+        rejected = chance.random() < (0.55 if wrong.intersection(kept) else 0.025)
         self._move(proposal, State.REJECTED if rejected else State.ACCEPTED, after=chance.lognormvariate(7.5, 0.9))
         return kept
 
