@@ -21,7 +21,9 @@ _MAY_COVER: dict[Kind, frozenset[Zone]] = {
     Kind.IMAGE: TEXT_ZONES | {Zone.URL, Zone.LINK, Zone.MARKUP},
 }
 _MARKDOWN_MARK = re.compile(r"[`*_\[\]<>\\$|\r\n\t\"]")
+_NEGATION = re.compile(r"\b(?:no|not|never|cannot|without)\b|n['’]t\b", re.I)
 _FENCE = re.compile(r"\s*(?:`{3,}|~{3,})[\w+#-]*\s*")
+_FALSE_FENCES = re.compile(r"\s*('''|´´´)[ \t\r]*\n(.*\n)\s*\1\s*", re.S)
 _LIST_MARKER = re.compile(r"(?<!\S)(?:[-*+•·●▪◦–]|\(?\d{1,3}(?:[.)]+-?| ?-))")
 # Each failing change costs a few more parses. Past this many, the rest are dropped, so that time stays linear.
 _MOST_TRIALS = 48
@@ -72,7 +74,14 @@ def _allowed(post: Post, change: Change) -> bool:
         case Kind.NOISE:
             return not _MARKDOWN_MARK.search(new) and not any(character.isalnum() for character in new)
         case _:
-            return _in_prose(layout, start) and _in_prose(layout, end) and not _MARKDOWN_MARK.search(old + new)
+            in_prose = _in_prose(layout, start) and _in_prose(layout, end)
+            return in_prose and not _MARKDOWN_MARK.search(old + new) and _same_claim(old, new)
+
+
+def _same_claim(old: str, new: str) -> bool:
+    """Whether the digits are the same, and no negation is lost."""
+    keeps_negation = not _NEGATION.search(old) or bool(_NEGATION.search(new))
+    return keeps_negation and re.sub(r"\D", "", old) == re.sub(r"\D", "", new)
 
 
 def _in_prose(layout: Layout, at: int) -> bool:
@@ -92,6 +101,8 @@ def _same_code(old: str, new: str) -> bool:
 
 
 def _code_lines(text: str) -> list[str]:
+    if quoted := _FALSE_FENCES.fullmatch(text):
+        text = quoted[2]
     code = "\n".join(line for line in text.splitlines() if not _FENCE.fullmatch(line)).strip().strip("`")
     return [line.expandtabs(4).rstrip() for line in code.splitlines() if line.strip()]
 

@@ -23,7 +23,8 @@ _EMPHASIS_WIDTH = {"Emphasis": 1, "Strong": 2}
 _CONTAINERS = {
     "pre": Zone.CODE_BLOCK,
     "code": Zone.INLINE_CODE,
-    "kbd": Zone.INLINE_CODE,
+    **dict.fromkeys(("kbd", "samp", "tt", "var"), Zone.INLINE_CODE),
+    **dict.fromkeys(("del", "q", "s", "strike"), Zone.BLOCK_QUOTE),
     "blockquote": Zone.BLOCK_QUOTE,
     "script": Zone.HTML,
     "style": Zone.HTML,

@@ -24,14 +24,14 @@ _PATH = re.compile(
 )
 _DOTTED = re.compile(r"(?<![\w/\\.@-])[\w/\\@.-]*\.([A-Za-z0-9]{1,10})(?![\w(])")
 _QUOTATION = re.compile(
-    r"""(?<![\d])"[^"]{1,1000}" | “[^“”]{1,1000}[”"] | «[^«»]{1,1000}» | „[^„“”]{1,1000}[“”]
+    r"""(?<!\d)(?!(?<=\d\ )"\ )"[^"]{1,1000}" | “[^“”]{1,1000}[”"] | «[^«»]{1,1000}» | „[^„“”]{1,1000}[“”]
       | (?<![\w'’`\0)\]])['‘](?=[^\s'’]) (?:[^'’‘]|(?<=\w)['’](?=\w)){1,300}? (?<=\S)['’](?!\w)""",
     re.X,
 )
 _MESSAGE = re.compile(
     r"""(?: (?<![\w.])[\w.]{0,80}[a-zA-Z](?:Error|Exception|Warning) | \b(?:ERROR|WARNING|FATAL|ORA-\d+)
           | \b(?:[Ee]rror|[Ee]xception|[Ww]arning|[Ff]atal)(?:\ message)?(?:\ [A-Z]{0,3}\d+)? )
-        \ ?:\ + (\w.*?) (?=[.?!](?:\s|$)|\s*$)""",
+        \ ?:\ + ([^\s\0].*)""",
     re.X | re.M,
 )
 
@@ -46,7 +46,10 @@ def find_verbatim(text: str, offset: int) -> Iterator[Span]:
     """The spans in one paragraph that starts at `offset`, weakest first: a later one may cover part of an earlier."""
     if ":" in text:
         for match in _MESSAGE.finditer(text):
-            yield Span(offset + match.start(1), offset + match.end(1), Zone.MESSAGE)
+            # A line that starts with the label is all message. Inside a sentence, the author goes on after it.
+            opens_line = match.start() == 0 or text[match.start() - 1] == "\n"
+            message = match[1] if opens_line else re.split(r"[.?!](?:\s|$)", match[1], maxsplit=1)[0]
+            yield Span(offset + match.start(1), offset + match.start(1) + len(message.rstrip()), Zone.MESSAGE)
 
     extensions, products = read_words(_WORDS / "extensions.txt"), read_words(_WORDS / "products.txt")
     for match in _DOTTED.finditer(text):

@@ -7,15 +7,17 @@ from pathlib import Path
 
 from models.post import Zone
 from models.post.wordlists import read_words
+from models.sentence.cues import cues
 from models.sentence.features import Reading
 from models.sentence.lexicon import Lexicon, dictionary, misspellings
+from models.sentence.reported import reported_tokens
 from models.sentence.spelling import Evidence
 from models.sentence.tokens import Gap, gap_after, key_of
 
 _WORDS = Path(__file__).with_name("words")
 _CODE_MARKS = frozenset("_=$@#\\{}<>|&*+^%~[]`")
 _OPERATORS = frozenset("=<>+*/%^≤≥≠∈")
-_ABOUT_SPELLING = re.compile(r"spell|\btypos?\b|fuzzy|levenshtein|autocorrect", re.I)
+_ABOUT_SPELLING = re.compile(r"spell|\btypos?\b|levenshtein|autocorrect", re.I)
 _BRITISH = (
     ("([iy])s(?=e|ing|ation)", r"\1z"),
     ("our", "or"),
@@ -25,36 +27,67 @@ _BRITISH = (
 )
 _PREFIX = re.compile(r"^(?:un|re|de|pre|non|sub|co|multi|auto|semi|anti|bi|quasi|hyper|meta|up)(?=\w{4})")
 _SUFFIX = re.compile(r"(?<=\w{5})(?:e?[sdr]|ing|ation|e)$")
-_NOT_BEFORE_PRONOUN = frozenset(
-    ("a", "an", "the", "each", "every", "all", "with", "of", "for", "by", "to", "at", "in", "on", "from")
-)
-_NOT_AFTER_PRONOUN = frozenset(("is", "equals", "goes", "becomes", "starts", "reaches", "th", "-"))
-_MEDIA_TYPES = ("application", "text", "image", "audio", "video", "multipart")
+_UNIT = re.compile(r"[\d.]*[kmgtpµun]?i?(?:b|bit|bps|hz|wh?|v|ah?|m|s|g|l|pa)s?", re.I)
 _LONGEST_CLUMP = 24
 
 
 class Caution:
     def __init__(self, reading: Reading, lexicon: Lexicon) -> None:
         self._reading, self._tokens, self._lexicon = reading, reading.tokens, lexicon
+        self.reported = reported_tokens(reading.tokens)
+        self._keys = [key_of(token.text) for token in reading.tokens]
 
     def is_off_limits(self, at: int) -> bool:
-        """Whether the token is protected, set in italics as a mention, or stuck to something that looks like code."""
-        return bool(self._tokens[at].zone) or at in self._italic or self._is_in_code_clump(at)
+        """Whether the token is protected, reported, or stuck to something that looks like code."""
+        return bool(self._tokens[at].zone) or at in self.reported or self._is_in_code_clump(at)
 
-    def is_italic(self, at: int) -> bool:
-        return at in self._italic
+    def _before(self, at: int, count: int = 1) -> list[str]:
+        return self._keys[max(at - count, 0) : at]
+
+    def _after(self, at: int, count: int = 1) -> list[str]:
+        return self._keys[at + 1 : at + 1 + count]
+
+    def _is_literal(self, at: int, new: str) -> bool:
+        """Whether the word is given as a name, or is set against the very word that it would become."""
+        named = not cues("naming").isdisjoint(self._before(at)) or not cues("named_things").isdisjoint(self._after(at))
+        contrasted = len(new) > 1 and any(token.text == new for token in self._tokens[max(at - 3, 0) : at + 4])
+        return (named and "'" not in new and new != "I") or contrasted or "sic" in self._after(at, 2)
+
+    def may_reword(self, at: int, new: str) -> bool:
+        """Whether a change of grammar is safe. These are the places where two forms are right, and differ in sense."""
+        clause = self._before(at, 8)
+        if new.lower() == "cannot":
+            return self._after(at, 2)[-1:] not in (["only"], ["just"])
+        if new.lower() == "than":
+            return "if" not in clause
+        return "or" not in clause[-3:] + self._after(at, 2) and (
+            "that" not in clause or cues("demanding").isdisjoint(clause)
+        )
 
     def may_respell(self, at: int, opens_sentence: bool) -> bool:
-        text, suggestion = self._tokens[at].text, self._reading.suggestions[at]
-        if self._is_about_spelling and self._uses[suggestion.text.lower()]:
+        token, suggestion = self._tokens[at], self._reading.suggestions[at]
+        text, alone = token.text, token.gap >= Gap.LINE <= gap_after(self._tokens, at)
+        if (
+            alone
+            or self._is_literal(at, suggestion.text)
+            or _ABOUT_SPELLING.search(" ".join(self._before(at, 12) + self._after(at, 12)))
+        ):
             return False
-        if suggestion.evidence == Evidence.EDITORS:
-            return True
+        if len(text) <= 2 and "'" not in suggestion.text:  # As "u" and "nd", which may be variables.
+            letters = [
+                key
+                for key in self._before(at, 3) + self._after(at, 3)
+                if len(key) == 1 and key in "bcdefghjklmnopqstvwxyz"
+            ]
+            if letters or not {"a", "an", "the"}.isdisjoint(self._before(at)):
+                return False
+        if suggestion.evidence == Evidence.EDITORS and re.search("[ '.A-Z]", suggestion.text):
+            return True  # Only spaces, marks or capitals differ, or a chat form is spelled out.
         if text in self._reading.code_words or (text[1:] != text[1:].lower() and not text.isupper()):
             return False
         if self._lexicon[text.lower()].code_share > 0.1:
             return False
-        if suggestion.evidence == Evidence.LISTED:
+        if suggestion.evidence in (Evidence.EDITORS, Evidence.LISTED):
             return text.islower() or opens_sentence or self._tokens[at].role == "title"
         # A word that no list calls wrong is taken for a name if it has a capital or comes again.
         known_name = self._lexicon[suggestion.text].official_share > 0.5 and self._lexicon[suggestion.text].posts > 200
@@ -76,8 +109,22 @@ class Caution:
             return True
         return lexicon[key].posts > 2 + lexicon[suggestion].posts / 100
 
-    def may_recase(self, at: int) -> bool:
+    def may_recase(self, at: int, new: str) -> bool:
         tokens, text = self._tokens, self._tokens[at].text
+        after_number = (
+            at > 0
+            and tokens[at].gap < Gap.LINE
+            and tokens[at - 1].text[-1].isdigit()
+            and tokens[at - 1].text[0].isdigit()
+        )
+        if (after_number or text[0].isdigit()) and _UNIT.fullmatch(text):
+            return False  # Mb is not MB.
+        if (
+            text == "A"
+            or ((new != text.capitalize() or self._lexicon[text].official_share > 0.3)
+            and self._is_literal(at, new))
+        ):
+            return False
         if len(text) == 1 and any(token.text in _OPERATORS for token in tokens[max(at - 1, 0) : at + 2]):
             return False
         if text == "i" and self._is_variable_i(at):
@@ -96,10 +143,10 @@ class Caution:
         """The pronoun is a subject: it follows no preposition or article, and a verb that agrees with it comes next."""
         around = [key_of(token.text) for token in self._tokens[max(at - 1, 0) : at + 3]]
         before, after = (around[0] if at else ""), around[1 + bool(at) :]
-        if (after[:1] and after[0] in _NOT_AFTER_PRONOUN) or after in (["and", "j"], [",", "j"]):
+        if (after[:1] and after[0] in cues("not_after_pronoun")) or after in (["and", "j"], [",", "j"]):
             return True
         is_verb = bool(after) and self._lexicon.pairs.get(f"i {after[0]}", 0) > self._lexicon[after[0]].posts / 50
-        return before in _NOT_BEFORE_PRONOUN and not is_verb
+        return before in cues("not_before_pronoun") and not is_verb
 
     def may_add_space(self, at: int) -> bool:
         tokens = self._tokens
@@ -159,7 +206,7 @@ class Caution:
             texts
         ).count("/") > 2:
             return True
-        if texts[0] in _MEDIA_TYPES and texts[1:2] == ["/"]:
+        if texts[0] in cues("media_types") and texts[1:2] == ["/"]:
             return True
         for n in clump[1:-1]:
             joins_words = tokens[n - 1].is_word and tokens[n + 1].is_word
@@ -183,20 +230,5 @@ class Caution:
         return len(ordinary) >= 2 and sum(map(str.istitle, ordinary)) > len(ordinary) / 2
 
     @cached_property
-    def _italic(self) -> set[int]:
-        inside, is_open = set(), False
-        for at, token in enumerate(self._tokens):
-            is_open = is_open and token.gap != Gap.BLOCK
-            if token.zone == Zone.MARKUP and token.text in ("*", "_"):
-                is_open = not is_open
-            elif is_open:
-                inside.add(at)
-        return inside
-
-    @cached_property
     def _uses(self) -> Counter[str]:
         return Counter(re.findall(r"\w+", self._reading.text.lower()))
-
-    @cached_property
-    def _is_about_spelling(self) -> bool:
-        return bool(_ABOUT_SPELLING.search(self._reading.text))

@@ -14,6 +14,8 @@ from models.sentence.tokens import Gap, Token, gap_after, key_of, opens_sentence
 _WORDS = Path(__file__).with_name("words")
 _LONGEST = 40  # Tokens in one pleasantry.
 _REST_OF_LINE = re.compile(r"(?:[ \t]*\r?\n)+")
+_ANNOUNCEMENT = re.compile(r"(?::|(?:like this|following|says? this)(?: [.?])?)$")
+_NOT_A_NAME = re.compile(r"\w{4,}ed|Done|Edit|Update")
 _SMILEYS = ":)", ":-)", ";)"
 
 
@@ -44,7 +46,7 @@ def _end_of_pleasantry(tokens: list[Token], chances: np.ndarray, first: int) -> 
     after_pleasantry = first > 0 and chances[first - 1] > 0.5 and tokens[first - 1].text == ")"
     if not tokens[first].is_word or tokens[first].role != "paragraph" or tokens[first].gap == Gap.NONE:
         return None
-    if not opens_sentence(tokens, first) and not after_pleasantry:
+    if (not opens_sentence(tokens, first) and not after_pleasantry) or _is_announced(tokens, first):
         return None
 
     last = first + 1
@@ -64,12 +66,22 @@ def _end_of_pleasantry(tokens: list[Token], chances: np.ndarray, first: int) -> 
     return end if end < last and tokens[end].gap == Gap.SPACE and _only_pleases(tokens[first:end]) else None
 
 
+def _is_announced(tokens: list[Token], first: int) -> bool:
+    """Whether the line before presents this one, as in "It should print:"."""
+    before = " ".join(token.text for token in tokens[max(first - 3, 0) : first])
+    return tokens[first].gap >= Gap.LINE and bool(_ANNOUNCEMENT.search(before))
+
+
 def _signature(tokens: list[Token], first: int, last: int) -> int | None:
     """Where the name starts, if this sentence and one or two capitalised words after it end the post."""
     for start in range(max(len(tokens) - 2, first + 1), min(last + 1, len(tokens))):
         apart = tokens[start].gap >= Gap.LINE or tokens[start - 1].is_mark
         names = [token.text for token in tokens[start:]]
-        if apart and all(name.istitle() for name in names) and not is_pleasantry([name.lower() for name in names]):
+        if (
+            apart
+            and all(name.istitle() and not _NOT_A_NAME.fullmatch(name) for name in names)
+            and not is_pleasantry([name.lower() for name in names])
+        ):
             return start if all(token.is_word for token in tokens[start:]) else None
     return None
 

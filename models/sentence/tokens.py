@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from models.post import Layout, Line, Zone
 from models.post.language import is_foreign
+from models.sentence.cues import cues
 
 _TOKEN = re.compile(
     r"""(?<![\w.])\.net\b | \b(?:e\.g|i\.e)\b | \b[a-z][a-z\d]{0,20}\.(?:js|net|io)\b | \b[cf]\#(?!\w) | \b[cg]\+\+
@@ -88,6 +89,13 @@ def gap_after(tokens: list[Token], at: int) -> Gap:
 
 
 def opens_sentence(tokens: list[Token], at: int) -> bool:
+    if (
+        at > 1
+        and tokens[at].gap < Gap.LINE
+        and tokens[at - 1].text == "."
+        and tokens[at - 2].text.lower() in cues("abbreviations")
+    ):
+        return False
     while at > 0 and tokens[at].gap < Gap.LINE and tokens[at - 1].zone in (Zone.MARKUP, Zone.LINK):
         at -= 1
     return at == 0 or tokens[at].gap >= Gap.LINE or (tokens[at - 1].is_mark and tokens[at - 1].text[0] in SENTENCE_ENDS)

@@ -9,6 +9,7 @@ import numpy as np
 from models.post import Zone
 from models.post.wordlists import read_words
 from models.sentence.caution import Caution
+from models.sentence.cues import cues
 from models.sentence.drafts import Draft, Rule
 from models.sentence.features import Reading
 from models.sentence.inflection import FORMS
@@ -18,6 +19,7 @@ from models.sentence.tags import OTHER, TagSet, recase
 from models.sentence.tokens import SENTENCE_ENDS, Gap, gap_after, key_of, opens_sentence
 
 FLOOR = 0.3  # A tag that is less likely than this makes no draft.
+_SURE_TYPO = 0.8  # Below this, an unknown word is as likely to be the name of some library.
 _MARKS = frozenset(",.?!:;")
 _DO = ("do", "does", "did")
 _FUNCTION_WORDS = Path(__file__).with_name("words") / "function.txt"
@@ -40,7 +42,7 @@ class Wording:
         }
         for head, make in makers.items():
             for at in np.flatnonzero(self._chances[head][:, 0] < 1 - FLOOR).tolist():
-                if self._tokens[at].role != "block" and not self._caution.is_italic(at) and (draft := make(at)):
+                if self._tokens[at].role != "block" and at not in self._caution.reported and (draft := make(at)):
                     yield draft
 
     def _best(self, head: str, at: int) -> tuple[str, float]:
@@ -90,6 +92,8 @@ class Wording:
             return None
         if token.is_mark:
             return self._replace_mark(at, new, chance)
+        if tag != "respell" and not self._caution.may_reword(at, new):
+            return None
         if new.lower() in ("a", "an") and new.lower() != self._article_before(at + 1):
             return None
 
@@ -100,6 +104,8 @@ class Wording:
             if not self._caution.may_respell(at, opens_sentence(self._tokens, at)):
                 return None
             rule, chance = Rule.LISTED_MISSPELLING if listed else Rule.TYPO, chance * suggestion.share
+            if not listed and chance < _SURE_TYPO:
+                return None
         elif token.text[1:] != token.text[1:].lower() and not token.text.isupper():
             return None  # A name such as DataFrame has no grammar.
         cased, chance_of_case = self._cased(new, at)
@@ -107,11 +113,20 @@ class Wording:
 
     def _recase(self, at: int) -> Draft | None:
         token = self._tokens[at]
-        if not token.is_word or self._caution.is_off_limits(at) or not self._caution.may_recase(at):
+        if not token.is_word or self._caution.is_off_limits(at):
             return None
         new, chance = self._cased(token.text, at)
         reworded = self._chances["word"][at, 0] < 0.4 and self._reword(at)
-        if chance < FLOOR or reworded or self._chances["code"][at, 0] < 0.5:
+        if (
+            (token.text.isupper()
+            and len(token.text) > 1
+            and new != self._lexicon[key_of(new)].official)
+            or (token.text.isupper()
+            and new.istitle()
+            and len(new) > 1)
+        ):
+            chance = min(chance, self._chance_of_shouting(at))
+        if chance < FLOOR or not self._caution.may_recase(at, new) or reworded or self._chances["code"][at, 0] < 0.5:
             return None
 
         opening = opens_sentence(self._tokens, at)
@@ -121,6 +136,8 @@ class Wording:
             rule = Rule.NEEDLESS_CAPITALS
         elif opening and new == new.capitalize():
             rule = Rule.OPENING
+            if token.gap == Gap.LINE and self._tokens[at - 1].is_word:  # It may be one sentence, wrapped.
+                chance = min(chance, 1 - float(self._chances["after"][at - 1, 0]))
         else:
             rule = Rule.NAME
         # These capitals would follow from a change of the mark before them, which then takes them along.
@@ -137,11 +154,24 @@ class Wording:
             return None
         return Draft(token.start, token.end, new, rule, chance)
 
+    def _chance_of_shouting(self, at: int) -> float:
+        """A run of capitals is lowered whole or not at all. A single word is emphasis, and SQL is not shouted."""
+        tokens, first, last = self._tokens, at, at + 1
+        while at - first < 20 and tokens[first].gap == Gap.SPACE and tokens[first - 1].text.isupper():
+            first -= 1
+        while last - at < 20 and self._word_follows(last - 1) and tokens[last].text.isupper():
+            last += 1
+        keys = {n: key_of(tokens[n].text) for n in range(first, last)}
+        plain = [n for n, key in keys.items() if len(key) > 1 and not self._is_name(tokens[n].text)]
+        if last - first < 2 or sum(key in cues("sql") for key in keys.values()) > len(keys) / 3:
+            return 0.0
+        return min((1 - float(self._chances["case"][n, 0]) for n in plain), default=1.0)
+
     def _sentence_may_end_before(self, at: int) -> bool:
         return at > 0 and (self._tokens[at - 1].is_mark or self._chances["after"][at - 1, 0] < 0.8)
 
     def _is_part_of_question_form(self, nearby: range, head: str, tags: tuple[str, ...]) -> bool:
-        """ "Why it fails" takes both "does" and "fail". Either change is wrong without the other, so neither is made."""
+        """A question such as "Why it fails" needs both "does" and "fail". Either alone is wrong, so both wait."""
         columns = [number for number, tag in enumerate(self._tags.heads[head]) if tag in tags]
         return bool((self._chances[head][nearby.start : nearby.stop, columns] > 0.15).any())
 

@@ -52,6 +52,7 @@ def test_protected_text_is_kept(body):
         ("Open a.py now", "a.py", "`a.py`", Kind.INLINE_CODE),
         ("A <div> tag", "<div>", "`<div>`", Kind.INLINE_CODE),
         ("Try:\n\nif a:\n  b()\n\nWhy?", "if a:\n  b()", "```\nif a:\n  b()\n```", Kind.CODE_BLOCK),
+        ("'''\nf()\n'''", "'''\nf()\n'''", "```\nf()\n```", Kind.CODE_BLOCK),
         ("Hi,\n\nWhy?", "Hi,\n\n", "", Kind.NOISE),
     ],
 )
@@ -70,6 +71,8 @@ def test_harmless_changes_pass(body, old, new, kind):
         ("if a:\n  b()\nc()", "if a:\n  b()\nc()", "```\nif a:\nb()\nc()\n```", Kind.CODE_BLOCK),
         ("    a\n\nThanks\n\n    b", "Thanks\n\n", "", Kind.NOISE),  # Two blocks would become one.
         ("So x is", "x", "$x$", Kind.LATEXIFY),  # The site has no MathJax.
+        ("It is not so", "not ", "", Kind.GRAMMAR),
+        ("It is 5", "5", "6", Kind.SPELLING),
         ("A word", "word", "*word*", Kind.SPELLING),
     ],
 )
