@@ -1,21 +1,27 @@
 PYTHON ?= python3
 TORCH ?= torch==2.13.0
 BIN := .venv/bin
+MATHJAX := tests/latex/mathjax
 
-.PHONY: install demo test lint
+.PHONY: install demo test lint mathjax
 
 install: .venv/installed
 
 demo: install
 	$(BIN)/copydesk demo
 
-test: install
+test: install mathjax
 	$(BIN)/pytest
 
 lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+# One test has the real MathJax typeset proposals. Without npm it skips, but not in CI.
+mathjax:
+	@if command -v npm >/dev/null && [ ! -d $(MATHJAX)/node_modules ]; then \
+		npm install --prefix $(MATHJAX) --no-package-lock --no-audit --no-fund --ignore-scripts; fi
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
