@@ -27,7 +27,7 @@ _REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"[⁰¹²³⁴-⁹⁺⁻ⁿⁱ]+", lambda m: f"^{{{unicodedata.normalize('NFKC', m[0])}}}"),
     (r"[₀-₉₊₋ₙᵢⱼₖₘ]+", lambda m: f"_{{{unicodedata.normalize('NFKC', m[0])}}}"),
     (r"[\U0001d434-\U0001d467\U0001d6e2-\U0001d71bℎ（），＜＞＝]", lambda m: unicodedata.normalize("NFKC", m[0])),
-    (r"\s?[°º]", r"^{∘}"),
+    (r"(?<!\bn)(?<!\bN)\s?[°º]", r"^{∘}"),
     (r"[½⅓⅔¼¾]", lambda m: rf"\frac{{{unicodedata.normalize('NFKC', m[0]).replace('⁄', '}{')}}}"),
     (r"\\([*_\[\]])", r"\1"),
     (r"&([lg])t;", lambda m: "<" if m[1] == "l" else ">"),
@@ -105,6 +105,9 @@ def atoms_of(typed: str, context: Context) -> list[Atom]:
     for at, atom in enumerate(atoms):
         if not atom.options or (atom.role == Role.LETTERS and _is_word(atom, atoms[max(at - 1, 0) : at + 2])):
             raise Unclear(f"{atom.text!r} is no part of a formula")
+    for at, atom in enumerate(atoms):
+        if atom.text in ("Σ", "Π"):
+            atom.options = _operator_or_letter(atom.options, atoms[at + 1 :])
     for atom, after in pairwise(atoms):
         if atom.role == Role.NUMBER and (after.role == Role.NUMBER or after.text in words("units")):
             raise Unclear("a quantity, or two numbers that would run together")
@@ -155,6 +158,15 @@ def _atom(token: str, context: Context) -> Atom:
         return Atom(Role.LETTERS if token.isalpha() else Role.NUMBER, token, (token,))
     role = {"^": Role.SCRIPT, "_": Role.SCRIPT, "/": Role.SLASH, FORMULA: Role.FORMULA}.get(token)
     return Atom(role or Role.OPERATOR, token, (token,) if role else ())
+
+
+def _operator_or_letter(options: tuple[str, ...], following: list[Atom]) -> tuple[str, ...]:
+    """Σ is a letter if no term follows, and a sum before an indexed one. Otherwise it may be either."""
+    if not following or following[0].role not in _STARTS | {Role.SCRIPT}:
+        return options[1:]
+    if following[0].role in _STARTS:
+        return options[:1] if any(atom.text in ("_", "/") for atom in following) else options[::-1]
+    return options if any(atom.text == "=" for atom in following[:5]) else options[::-1]
 
 
 def _is_sign(before: Atom, atom: Atom, after: Atom) -> bool:

@@ -34,7 +34,13 @@ class Placeholders:
 
     def restore(self, tokens: Iterable[str]) -> str:
         pieces = {name: piece for piece, name in self._names.items()}
-        return tex.join([pieces.get(token, token) for token in tokens])
+        restored: list[str] = []
+        for token in tokens:
+            piece = pieces.get(token, token)
+            # A placeholder is one token however long its text is, so as a script it must stay together.
+            whole = token in pieces and len(piece) > 1 and restored[-1:] in (["^"], ["_"])
+            restored.append(f"{{{piece}}}" if whole else piece)
+        return tex.join(restored)
 
     def _tokens(self, piece: str) -> list[str]:
         return [self._names[piece]] if piece in self._names else tex.TOKEN.findall(piece)

@@ -9,7 +9,8 @@ from models.latex.tables import typed_forms, words
 from models.post import Site
 
 _CODE = re.compile(
-    r"==(?!>)|\+\+|[-+*/]=\s|\s<-\s|&&|\)[ \t]*[{;][ \t]*$|\w\(\)|\w\.[A-Za-z]\w{1,30}\(|\b[A-Z][a-z]{1,30}\["
+    r":= ?\(?[\w, ]{1,20}\)? ?->|==(?!>)|\+\+|[-+*/]=\s|\s<-\s|&&"
+    r"|\)[ \t]*[{;][ \t]*$|\w\(\)|\w\.[A-Za-z]\w{1,30}\(|\b[A-Z][a-z]{1,30}\["
     r"|\b(?:int|var|for) ?\(? ?\w{1,30} ?=[^;]{0,80};"
 )
 _CODE_LINE = re.compile(

@@ -51,6 +51,8 @@ def test_edits_on_a_mathematics_site(edit, before, after):
         "See parts a and b on p. 12 for the Kronecker delta and the Spin group.",
         "All the $c$s lie on the $z$-$axis$.",
         "def step(t):\n    w = t[0]\n    x = t[1]",
+        "Open box nº 4.",
+        "I defined g:=(x,n)-> x/n in Maple.",
         "The gamma function is in my C++ code.",
         "Run `x = a/b` or see https://example.com/?n=5 for more.",
         "    x = a/b\n    y = x^2",
@@ -119,6 +121,7 @@ def test_numbers_and_words_come_back_from_their_placeholders():
     table = Placeholders()
     assert table.source("ABC=3.14/20") == ["<word0>", "=", "<number0>", "/", "<number1>"]
     assert table.restore(table.target(r"ABC=\frac{3.14}{20}")) == r"ABC=\frac{3.14}{20}"
+    assert table.restore(["x", "^", "<number1>"]) == "x^{20}"
 
 
 def test_a_post_gets_the_same_changes_alone_and_in_a_batch(proposer):

@@ -42,6 +42,8 @@ def convert(typed, post=""):
         ("{1, 2, ..., n}", r"\{1, 2, \ldots, n\}"),
         ("[0,inf)", r"[0,\infty)"),
         ("<u,v>=0", r"\langle u,v\rangle=0"),
+        ("Σ a_n", r"\sum a_n"),
+        ("x ∈ Σ", r"x \in \Sigma"),
         ("xsinx", r"x\sin x"),
         ("5 x 7", r"5 \times 7"),
         ("A U B", r"A \cup B"),
