@@ -19,7 +19,7 @@ poll:
 
 scoring:
   corrector: tagger  # The model that corrects sentences: tagger or recurrent.
-  device: auto  # auto, cpu, cuda, cuda:N or mps.
+  device: auto  # auto, cpu, cuda or cuda:N.
   weights: null  # A folder of your own trained models, which take the place of the shipped ones.
   least_importance: 0.2  # An edit rated below this, from 0 to 1, is too minor to queue.
   thresholds:  # The least confidence, from 0 to 1, at which each kind of change is proposed.

@@ -141,7 +141,7 @@ class SiteScoring(Section):
 
 class ScoringSettings(Section):
     corrector: Literal["tagger", "recurrent"] = "tagger"
-    device: Annotated[str, Field(pattern=r"^(auto|cpu|mps|cuda(:\d+)?)$")] = "auto"
+    device: Annotated[str, Field(pattern=r"^(auto|cpu|cuda(:\d+)?)$")] = "auto"
     weights: Path | None = None
     least_importance: Share = 0.2
     thresholds: dict[Kind, Share] = dict(DEFAULT_THRESHOLDS)
