@@ -45,7 +45,7 @@ class Logged(NamedTuple):
 def values_of(config: Config) -> dict[Setting, Any]:
     """Every setting that an admin can change. A site's is there only if it has a value of its own."""
     values: dict[Setting, Any] = {Setting(f"kinds.{kind}"): True for kind in Kind}
-    for site, section in {None: config.scoring, **config.scoring.per_site}.items():
+    for site, section in ((None, config.scoring), *config.scoring.per_site.items()):
         values |= {Setting(name, site): getattr(section, name) for name in (GATE, *LISTS)}
         for group in ("thresholds", "kinds"):
             values |= {Setting(f"{group}.{kind}", site): value for kind, value in getattr(section, group).items()}

@@ -36,7 +36,7 @@ def write_setting(path: Path, keys: Sequence[str], value: Any) -> None:
     try:
         old = path.read_bytes() if path.exists() else b""
         parse_config(old, path)
-        text = _with_setting(old.decode("utf-8-sig").replace("\r\n", "\n"), keys, value)
+        text = _with_setting(re.sub(r"\r\n?", "\n", old.decode("utf-8-sig")), keys, value)
         bom = codecs.BOM_UTF8 if old.startswith(codecs.BOM_UTF8) else b""
         new = bom + text.replace("\n", "\r\n" if b"\r\n" in old else "\n").encode()
         parse_config(new, path)
@@ -70,7 +70,7 @@ def _with_comments_of(old: str, new: str) -> str:
     """The library crowds a comment when its value grows, and drops those of removed keys and of a file with no key."""
     gaps, old_lines = {comment: gap for gap, comment in _TRAILING.findall(old)}, set(old.split("\n"))
     new = "\n".join(
-        line if line in old_lines else _TRAILING.sub(lambda found: gaps.get(found[2], found[1]) + found[2], line)
+        line if line in old_lines else _TRAILING.sub(lambda found: f"{gaps.get(found[2], found[1])}{found[2]}", line)
         for line in new.split("\n")
     )
     remaining = {comment.rstrip() for comment in _COMMENT.findall(new)}

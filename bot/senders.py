@@ -36,6 +36,8 @@ class Senders:
     def submit(self, done: Round, *, now: bool) -> None:
         team = members(self._settings.current.team)
         editors = [LOCAL_EDITOR, *(account for account, roles in team.items() if Role.EDITOR in roles)]
+        for former in set(self._tokens.editors()).difference(editors) if team else ():
+            self._tokens.forget(former)
         for editor in editors:
             for site in self._sites(editor):
                 with done.despite_faults(site, editor):

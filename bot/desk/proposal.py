@@ -52,7 +52,7 @@ def show(proposal_id: int) -> ResponseReturnValue:
         moves=MOVES[proposal.state] if is_mine and proposal.state is not State.SENDING else set(),
         start={
             "state": state_of(draft) | {"summary": own_summary},
-            "blank": state_of(_blank(proposal)) | {"summary": None},
+            "blank": _blank_state(proposal),
             "key": hashlib.sha256(version.encode()).hexdigest()[:16] if editable else None,
         },
     )
@@ -82,7 +82,7 @@ def never_change(proposal_id: int, position: int) -> ResponseReturnValue:
     alike = {change for change in draft.changes if word_changed_by(draft.post, change).casefold() == word.casefold()}
     view = _view(proposal, replace(draft, off=draft.off | alike | _blank(proposal).off), work.summary)
     undo = entry and link(".change_again", proposal_id=proposal_id, entry_id=entry)
-    return view | {"listed": {"word": word, "undo": undo}}
+    return view | {"listed": {"word": word, "undo": undo}, "blank": _blank_state(proposal)}
 
 
 @pages.post("/words/<int:entry_id>/undo")
@@ -97,7 +97,7 @@ def change_again(proposal_id: int, entry_id: int) -> ResponseReturnValue:
 
     proposal = desk().review.get(proposal_id)
     freed = _blank(before).off - _blank(proposal).off
-    return _view(proposal, replace(draft, off=draft.off - freed), work.summary)
+    return _view(proposal, replace(draft, off=draft.off - freed), work.summary) | {"blank": _blank_state(proposal)}
 
 
 @pages.post("/approve")
@@ -147,6 +147,10 @@ def acknowledge(proposal_id: int) -> ResponseReturnValue:
 def _blank(proposal: Proposal) -> Draft:
     withheld = frozenset(proposal.changes[at] for at in proposal.withheld)
     return Draft(desk().review.original(proposal), proposal.changes, withheld)
+
+
+def _blank_state(proposal: Proposal) -> dict[str, Any]:
+    return state_of(_blank(proposal)) | {"summary": None}
 
 
 def _sheet(proposal: Proposal, draft: Draft, editable: bool) -> Sheet:

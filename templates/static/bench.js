@@ -64,6 +64,7 @@ async function redraw(toggle, url) {
   const view = await send(url ?? bench.dataset.url, { toggle }).finally(() => lock(false));
   if (refills) fill(view);
   if (url) showListed(view.listed);
+  start.blank = view.blank ?? start.blank;
 
   const hadFocus = $("changes").contains(document.activeElement);
   for (const [id, html] of Object.entries(view.parts)) $(id).innerHTML = html.trim();

@@ -91,6 +91,14 @@ def test_a_dead_token_pauses_its_editor_alone_until_they_sign_in_again(office, r
     assert "Nothing is being sent" not in page.get("/edits").text
 
 
+def test_a_former_editors_token_is_deleted(office):
+    for user in (EDITOR, SECOND_EDITOR):
+        office.signed_in(user)
+    office.rewrite(f"[{EDITOR.account_id}, ", "[")
+    office.bot.submit()
+    assert office.bot.tokens.editors() == [str(SECOND_EDITOR.account_id)]
+
+
 def test_sending_stops_short_of_a_ban_and_resumes_as_rejections_age(world):
     world.approved(9)
     world.bot.submit()

@@ -70,11 +70,11 @@ def test_an_editors_day(office, arrive):
     press(page, "r")
 
     page.locator("[data-toggle=c5]").focus()
-    page.keyboard.press("l")
+    page.keyboard.press("Shift+N")
     expect(page.locator("#listed")).to_contain_text("leaves “pandas” alone")
     page.locator("#listed button").click()
     expect(page.locator("[data-toggle=c5]")).to_be_checked()
-    page.keyboard.press("l")
+    page.keyboard.press("Shift+N")
     expect(page.locator("[data-toggle=c5]")).not_to_be_checked()
     assert load_config(office.path).scoring.never_change == ["pandas"]
     press(page, "a")
@@ -160,7 +160,7 @@ def test_an_admins_day(office, arrive):
     expect(page.locator("#outcome .warn")).to_contain_text("no decisions below today's threshold")
     page.get_by_label("Slider").fill("0.97")
     expect(page.locator(".examples h2")).to_contain_text(
-        ["Lost: 8 changes that editors kept", "Lost: 8 changes that did"]
+        ["Lost: 8 changes that were kept", "Lost: 8 changes that were not"]
     )
     click(page, "button", "Find")
     expect(page.locator("#outcome")).to_contain_text("0.96 meets the goal")
