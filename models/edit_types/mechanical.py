@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import groupby
 
 from models.edit_types.markup import definitions, is_upload, links, target_of
@@ -11,6 +12,13 @@ _NUMBER = re.compile(r" {0,3}(\(?(\d{1,2})(?:\.?\)[.-]?|\.-?| ?-(?!-))[ \t]*)(?=
 _LETTER = re.compile(r" {0,3}(\(?([a-h])\)[ \t]*)(?=\S)")
 _BULLET = re.compile(r" {0,3}([•·●▪◦][ \t]*|–[ \t]+|-(?=(?:[A-Za-z][a-z]+|I|[Aa])\b[ ,']))(?=\S)")
 _NOT_PROSE = re.compile(r"[={}|]|;\s*$|\s--?[A-Za-z]")
+# What only looks like a marker: the minus of 1-x or -sin x, the factor in (a)(b+c), the name in 1.jpg.
+_NO_MARKER = re.compile(
+    r" {0,3}(?:\d* ?[-–] ?(?:\\?\$|(?:[b-z]|sin|cos|tan|ln|log|exp|sqrt|pi)\b)|\(\w\)\(|\d+[.-][\w-]*\.[a-z]{2,4}\b"
+    r"|\d+\.(?:csv|gif|html|jpe?g|json|mp[34]|pdf|png|txt|xml)\b)"
+)
+_OPTIONS = re.compile(r"\b(?:flags|switches|arguments|parameters|options)\b", re.I)
+_KEPT_AS_A_LINK = re.compile(r"\b(?:enlarge|larger|bigger|full|zoom|nsfw|spoilers?|warning)\b", re.I)
 _HARD_BREAK = re.compile(r"(?:  |\\|<br ?/?>\s*)\r?$", re.I)
 _INDENTED_NEXT = re.compile(r"\s*\n(?: {2}|\t)[ \t]*(?!\[[^\]\n]{1,200}\]:)\S")
 _PLACEHOLDER = "enter image description here"
@@ -30,6 +38,8 @@ def _lists(layout: Layout) -> Iterator[Change]:
             continue
         if _INDENTED_NEXT.match(layout.text, lines[-1].end):  # It would become part of the last item.
             continue
+        if lines[-1] is not items[-1][1] and layout.text[lines[-1].start : lines[-1].end].lstrip()[:1].isupper():
+            continue  # So would a closing sentence.
         for marker, line in items:
             start, end = marker.span(1)
             # Markdown has no lettered lists, and the text may refer to the letters, so those become paragraphs.
@@ -56,12 +66,26 @@ def _typed_items(layout: Layout, lines: list[Line]) -> list[tuple[re.Match[str],
         ):
             continue
 
+        if any(_NO_MARKER.match(text, marker.start()) for marker, _ in items):
+            continue
+        first = items[0][0]
+        if first[1] == "-" and _OPTIONS.search(text, max(first.start() - 40, 0), first.start()):
+            continue
+        if pattern is _NUMBER and first[1].startswith("(") and _is_cited(text):
+            continue
+
         prose = [_without_markup(layout, marker.end(), line.end) for marker, line in items]
         # A dash may also open a command's option or a line of a diff, which have few words.
-        wordy = items[0][0][1] != "-" or sum(len(words.split()) for words in prose) >= 3 * len(items)
+        wordy = first[1] != "-" or sum(len(words.split()) for words in prose) >= 3 * len(items)
         if wordy and not any(map(_NOT_PROSE.search, prose)):
             return items
     return []
+
+
+@lru_cache(maxsize=1)
+def _is_cited(text: str) -> bool:
+    """Whether the post refers to a label such as (1), which must then keep its form."""
+    return bool(re.search(r"[A-Za-z] \(\d\d?\)", text))
 
 
 def _without_markup(layout: Layout, start: int, end: int) -> str:
@@ -79,7 +103,16 @@ def _pictures(layout: Layout) -> Iterator[Change]:
         return
     urls = definitions(layout)
     shown = {target_of(layout, span, urls) for span in layout.spans_of(Zone.IMAGE)}
-    whole_lines = {(line.start, line.end) for line in layout.lines if line.role != "heading"}
+    whole_lines = {
+        (line.start, line.end)
+        for line, following in zip(layout.lines, [*layout.lines[1:], None], strict=False)
+        if line.role != "heading"
+        and not (
+            following
+            and following.block == line.block
+            and re.match(r"[a-z]+\b[ ,.]", text[following.start : following.end])
+        )
+    }
 
     found = []
     for start, end, _ in layout.spans_of(Zone.URL):
@@ -89,6 +122,8 @@ def _pictures(layout: Layout) -> Iterator[Change]:
     for start, end, words_end, url in links(layout):
         words = text[start + 1 : words_end]
         is_caption = (start, end) in whole_lines and len(words.split()) <= _LONGEST_CAPTION and "?" not in words
+        if _KEPT_AS_A_LINK.search(words):
+            continue
         if (is_caption or words.strip().lower() == _PLACEHOLDER) and not any(mark in words for mark in "[`$<"):
             found.append((start, end, url, "!" + text[start:end]))
 

@@ -25,7 +25,12 @@ _BINARY_STAR = re.compile(
 )
 _CONVOLUTION = re.compile(
     r"(?<![A-Za-z])[fghu]\s*[*∗]\s*[fghu](?![A-Za-z])|\([tnx]\)\s*[*∗]\s*\w\([tnx]\)|\]\s*[*∗]\s*\w\["
+    r"|(?<![A-Za-z])[ghxy]\(t\)\s*[*∗]"
 )
+# A star between sets, or one that marks what it follows, as in z* w and 0*1*.
+_NO_PRODUCT = re.compile(r"\*\*|\\(?:mathbb|Bbb)[^*=]{1,12}\*|\\[Pp][sh]i\*|\w\*\s*$")
+_STARRED = re.compile(r"(?<![\w*^])[^\W\d_]\*(?: ?=|\$)")
+_OWN_STAR = re.compile(r"(?<![\w*])[a-z] ?[*∗] ?[a-z] ?:?=")
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,14 +53,15 @@ class Context:
             macros=frozenset(_DEFINITION.findall(text)),
             commands=frozenset(re.findall(r"\\[A-Za-z]+", text)),
             indexed=frozenset(indexed),
-            other_stars=any(stem in lower for stem in words("other_stars")),
+            other_stars=any(stem in lower for stem in words("other_stars"))
+            or bool(_STARRED.search(text) or ("defin" in lower and _OWN_STAR.search(text))),
             exclusive_or=bool(re.search(r"\bxor|exclusive.or|bitwise", lower)),
             bare_index_i=bool(re.search(r"(?<![\w\\'’])[a-df-gjknqrstv-z]i\b", text)),
         )
 
     def products(self, formula: str) -> list[int]:
         """Where the formula, typed or in LaTeX, has stars that plainly multiply. It is all of them or none."""
-        if self.other_stars or "**" in formula or _CONVOLUTION.search(formula):
+        if self.other_stars or _NO_PRODUCT.search(formula) or _CONVOLUTION.search(formula):
             return []
         stars = [match.end() - 1 for match in _BINARY_STAR.finditer(formula) if formula[match.start() - 1] != "_"]
         plain = any(

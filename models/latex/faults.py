@@ -17,6 +17,8 @@ _TAKES_SCRIPTS = re.compile(
     r"\\(int|sum|prod|lim|log|(?:sin|cos|tan|cot|sec|csc)h?|ln|partial|big\w+|limits)\s*(?:[\^_](?:\{[^{}]*\}|\\?\w+))?$"
 )
 _SIGN = re.compile(r"(?<![<>=\-^_\\|])(?:<=>|<->|<=|>=|=>|==>|-{1,2}>|(?<=\s)!=|<<|>>)(?![<>=])")
+# A shift of bits, a pointer's field, and the two arrows of a chemical equilibrium.
+_OTHER_SIGN = re.compile(r"=\s*\w+\s*(?:<<|>>)\s*\d|\w->(?!inf)[a-z]{3}|(?:[HNO]_\d|\(aq\)).*<=>")
 _SIZED = re.compile(r"\\(?:left|right|[Bb]igg?[lr]?)\s*$")
 
 # Angle brackets open where no comparison can start, and close where none can go on.
@@ -180,7 +182,7 @@ def _angles(latex: str, context: Context) -> Iterator[Edit]:
 def _signs(latex: str, context: Context) -> Iterator[Edit]:
     # Angle brackets that were not plain enough to repair, as in 2<a>=b and <<a,b>>.
     bracketed = re.search(r"<[^<>=]*[^-<>=]>[=>]|<<[^<>]*>", latex)
-    for match in _SIGN.finditer(latex):
+    for match in () if _OTHER_SIGN.search(latex) else _SIGN.finditer(latex):
         sign, (before, after) = match[0], _around(match)
         mistyped_inequality = sign == "=>" and re.fullmatch(r"\s*\d+\s*", after)
         ket = sign == "->" and "|" in before[-3:]

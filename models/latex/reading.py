@@ -14,12 +14,23 @@ from models.latex.tex import MAX_DEPTH
 MAX_LENGTH = 256  # The paper's limit.
 _PAIRS = {"(": ")]", "[": "])", r"\{": r"\}", r"\langle": r"\rangle", r"\lfloor": r"\rfloor", r"\lceil": r"\rceil"}
 _NEEDS_OPERAND = (Role.OPERATOR, Role.TIMES, Role.SLASH)
+_TWO_READINGS = re.compile(
+    r"""([a-z])\*?[a-z]\^\1-1 | \^[a-z][-+]\d.*\s[-+]\s | \s[-+]\s.*\^[a-z][-+]\d  # nx^n-1, x^n-1 + x^n-2
+      | \^-?[a-z]/\d | \^[\dmnk]x[\dmnk] | _\w,[\di-n](?![\w(^])  # e^x/2, R^2x2, a_i,j
+      | ([a-z])2\ ?[-+]\ ?\d*\2(?!\w) | log(?:2|10)\ ?[a-z]       # x2 - 5x, log2n
+      | ∫\ ?(?:[\da]\^\S+\ (?!d)|0[\d∞π]) | [∑Σ∏]\ ?[a-z]=\d      # Limits that lost their place.
+      | \[\w(?:\ \w)+\] | \(\w\ \w\)                              # Entries that only spaces part.
+      | [\w)]\ v\ [~¬(\w] | =\ ?/(?!=)                            # Or, and not.""",
+    re.X,
+)
 
 
 def read(typed: str, context: Context) -> Slots:
     """The formula as a row of slots. Each lists the LaTeX that may fill it, the usual choice first."""
     if len(typed) > MAX_LENGTH:
         raise Unclear("too long")
+    if _TWO_READINGS.search(typed):
+        raise Unclear("typed flat, it has two readings")
     atoms = atoms_of(typed, context)
     texts = {atom.text for atom in atoms}
     logical = (texts & {"¬", "∨", "~"} or re.search(r"\sv\s", typed)) and re.search(r"\^\s*[^\d{]", typed)
@@ -28,6 +39,8 @@ def read(typed: str, context: Context) -> Slots:
     if not atoms or atoms[0].role in (Role.TIMES, Role.SLASH, Role.COMMA):
         raise Unclear("an operand is missing")
     indexed = context.indexed | Context.of(typed).indexed
+    if indexed.intersection(re.findall(r"(?<![A-Za-z\\_])([a-z])[nk]\b", typed)):
+        raise Unclear("beside x1, xn may be x with an index")
     return _Reader(indexed).row(_grouped(atoms), fractions=True)
 
 

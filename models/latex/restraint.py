@@ -26,6 +26,7 @@ _NOT_A_FORMULA = re.compile(
       | \(?[a-z]\) | \(?[ivx]{2,4}\)? | \d+(?:\.\d+)+[a-z]       # Labels.
       | [1-4]-?[Dd] | \d+\+ | \d{4}s | \d+x\d{3,}                # 3D, 18+, 1990s, 640x480.
       | (\w+)\ ?=\ ?\1\ ?[-+*]\ ?\w+ | <\w{2,}>                  # Assignments and tags.
+      | ~\ ?[\d.]+ | \w_(?:pred|test|true|val)                   # Roughly 5, and names from code.
       | [!-/:-@\[-`{-~\s]+ | (?:[<>=]|-+>).+ | .+[<>=→]\ ?(?:…|\.+)?          # Signs that lack an operand.
       | [kcm]?[mgJN](?:\^?-?\d|[²³])?/(?:s|h|m|kg)(?:\^?\d|[²³])? | [kcm]m(?:\^\d|[²³])""",
     re.X,
@@ -49,11 +50,13 @@ class Restraint:
     variables: frozenset[str]  # The letters in the post's own formulas.
     letters: Counter[str]  # How often each letter stands alone in it, other than after a number.
     geometry: bool
+    chess: bool
 
     @classmethod
     def of(cls, site: Site, text: str, formulas: str) -> "Restraint":
-        geometry = any(_listed(word, "geometry") for word in re.findall("[a-z]+", text.lower()))
-        return cls(site, frozenset(_LETTER.findall(formulas)), Counter(_LETTER.findall(text)), geometry)
+        used = set(re.findall("[a-z]+", text.lower()))
+        geometry, chess = (any(_listed(word, topic) for word in used) for topic in ("geometry", "chess"))
+        return cls(site, frozenset(_LETTER.findall(formulas)), Counter(_LETTER.findall(text)), geometry, chess)
 
     def worth_reading(self, prose: str) -> bool:
         """Whether a sentence, with its protected spans blanked out, may hold a formula to write."""
@@ -70,7 +73,8 @@ class Restraint:
             return False
         if _NOT_A_FORMULA.fullmatch(typed) or typed in words("idioms") or _is_cut(typed, before, after):
             return False
-        if any(test(typed, before, after) for test in (self._is_quantity, self._is_label, self._is_word)):
+        tests = (self._is_quantity, self._is_unit, self._is_other_notation, self._is_label, self._is_word)
+        if any(test(typed, before, after) for test in tests):
             return False
         return self._on("mathematical_sites") or self._leaves_no_doubt(typed)
 
@@ -88,6 +92,30 @@ class Restraint:
             if letter is None or "/" in match[0] or (letter in words("unit_letters") and not variable):
                 return True
         return typed in words("units")
+
+    def _is_unit(self, typed: str, before: str, after: str) -> bool:
+        """Whether it is or ends in a unit, even one whose letter is also a variable of the post."""
+        unit = rf"[μµ]?(?:{'|'.join(words('unit_symbols'))})(?:\^-?\d|[²³])?"
+        units = rf"{unit}(?:[*·/]{unit})"
+        if re.search(r"\d\$? $", before) and re.fullmatch(f"{units}*", typed):
+            return True
+        return not self._on("pure_sites") and bool(re.search(rf"\d {units}*$|^{units}+(?:,|$)", typed))
+
+    def _is_other_notation(self, typed: str, before: str, after: str) -> bool:
+        """Whether it is a date, a chess square, a shift of bits, an orbital or a reaction."""
+        if re.fullmatch(r"\d\d?/\d\d", typed) and not words("before_dates").isdisjoint(before.lower().split()[-1:]):
+            return True
+        if (self.chess and re.search(r"\b[a-h][1-8]\b", typed)) or (
+            self._on("bitwise_sites") and re.search("<<|>>", typed)
+        ):
+            return True
+        if not self._on("chemical_sites"):
+            return False
+        reaction = re.fullmatch(r"(?:[A-Z][a-z]?|[-+=>→\d ])+", typed) and re.search("[+→]|->", typed)
+        elements = words("elements").issuperset(re.findall("[A-Z][a-z]?", typed))
+        return bool(
+            (reaction and elements) or (re.fullmatch("[1-7][spdf]", typed) and re.search("orbital|shell", after))
+        )
 
     def _is_label(self, typed: str, before: str, after: str) -> bool:
         previous = match[1].lower() if (match := re.search(r"([A-Za-z]+)\.? $", before)) else ""
@@ -139,6 +167,8 @@ class Restraint:
             return typed in self.variables and typed not in "aAIi" and not self.site.programming
         if re.search(r"[A-Za-z]\d|[A-Za-z]_[A-Za-z]{2}|[A-Z]{3}|->|→|%|\d ?[A-ZΩµμ]|\dk|0x|\b[Vv][a-z]{1,3}\b", typed):
             return False
+        if re.search(r"[A-Z]\^[A-Z]", typed):
+            return False  # Exclusive or.
         if FORMULA in typed:
             return bool(re.search(r"[=<>+]", typed) or not re.search(r"\w", typed))
         if _BIG_O.fullmatch(typed) or (_PASTED.search(typed) and re.search(r"[^\W\d]", typed)):
@@ -161,6 +191,11 @@ def _is_cut(typed: str, before: str, after: str) -> bool:
     if re.match(r"[\w$@#\\({\[]|\s?[\^_/*+×·]|[-.,:]\d|\.[a-z]\b|['’][a-rt-z]", after):
         return True
     if typed[0].isdigit() and re.search(r"[-+−*·] ?\(?[-−]?\d+\)? $", before):
+        return True
+    mixed_number = (re.search(r"\d $", before) and re.match(r"\d+/\d", typed)) or (
+        typed[-1].isdigit() and re.match(r" \d+/\d", after)
+    )
+    if mixed_number or before.endswith(" % "):
         return True
     # A relation may lead on to words, as in "x = the number of cars", but not to more symbols.
     goes_on = re.match(r"\s?[=<>≤≥-]+\s?(?:[\d(\[{|]|[A-Za-z]\b)", after)
