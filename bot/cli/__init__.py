@@ -8,7 +8,7 @@ from typing import cast
 
 import typer
 
-from bot.cli import account, check, compare, report, reviewing, running, study, training
+from bot.cli import account, check, compare, report, reviewing, running, study, training, transcribe
 from bot.cli.plain import inert
 from bot.errors import CopydeskError
 
@@ -38,6 +38,7 @@ def build_app() -> typer.Typer:
         report.report,
         check.check,
         compare.compare,
+        transcribe.transcribe,
         training.train,
         training.evaluate,
         study.study,

@@ -71,7 +71,7 @@ def demo(
     with _until_stopped():
         replayed = _read_posts(settings, posts) if posts else sample_posts()
         scorer.load()
-        with running_demo(settings, scorer, replayed, history=True, team=team) as practice:
+        with running_demo(settings, scorer, replayed, with_picture=not posts, history=True, team=team) as practice:
             log.info("Practice only: nothing goes to Stack Exchange, and nothing is kept.")
             _announce_and_wait(f"Review desk: {practice.desk_url}\nPractice site: {practice.site_url}")
 

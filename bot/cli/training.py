@@ -11,7 +11,7 @@ import typer
 from bot.cli.options import ConfigFile
 from bot.errors import CopydeskError
 
-Model = Annotated[str, typer.Argument(help="corrector, code, recurrent, latex, edit_types or importance.")]
+Model = Annotated[str, typer.Argument(help="corrector, code, recurrent, latex, screenshot, edit_types or importance.")]
 Dumps = Annotated[list[Path], typer.Argument(help="Data dumps: .7z archives, unpacked folders or XML tables.")]
 Device = Annotated[str | None, typer.Option(help="auto, cpu or cuda. By default, the config's scoring.device.")]
 Seed = Annotated[int, typer.Option(min=0, max=2**32 - 1, help="The same seed and data give the same result.")]

@@ -1,6 +1,5 @@
 """Checking readings by drawing them again, mending the best, and saying how likely it is to be exactly right."""
 
-import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -14,6 +13,7 @@ from models.network.weights import load_weights
 from models.screenshot.canonical import SPACES, Tokens, canonical
 from models.screenshot.drawing import draw, likeness
 from models.screenshot.fonts import faces
+from models.screenshot.grammar import is_sensible
 from models.screenshot.matching import Match, best_setting
 from models.screenshot.mending import mended, mends, swaps
 from models.screenshot.spacing import with_spaces
@@ -27,7 +27,7 @@ _ROUNDS, _TRIALS = 4, 10  # Of mending, and in each round.
 _HOPELESS = 0.3  # With this share of the ink unexplained, a reading is not worth mending.
 _OTHERS_SHOWN = 2
 # No reading is offered with any sign past these, whatever the calibration makes of the others.
-LIMITS = Signs(misfit=np.log(0.2), worst_glyph=9, worst_spot=9, stray_ink=np.log(0.3), displacement=0.3, doubt=2)
+LIMITS = Signs(misfit=np.log(0.2), worst_glyph=1.4, worst_spot=3.3, stray_ink=np.log(0.3), displacement=0.15, doubt=-1)
 
 
 @dataclass
@@ -54,13 +54,13 @@ class Search:
         return search
 
     def weigh(self, tokens: Tokens) -> Weighed | None:
-        if tokens not in self.tried:
+        if tokens not in self.tried and is_sensible(tokens):
             best, self.tried[tokens] = self.best, None
             with suppress(TexError):
                 self.tried[tokens] = Weighed(
                     Match(tokens, best.match.setting, best.match.pen), best.rarities, best.unit
                 )
-        return self.tried[tokens]
+        return self.tried.get(tokens)
 
     def take_best(self, candidates: Iterable[Tokens]) -> None:
         self.best = min(filter(None, [self.best, *map(self.weigh, candidates)]), key=lambda one: one.cost)
@@ -141,9 +141,7 @@ def is_formula(tokens: Tokens) -> bool:
     words = sum(unstyled(token)[0] in (UPRIGHT, r"\mathbf") for token in symbols)
     prose = ("letter", "punctuation", "ordinary", "opening", "closing")
     mathematical = any(roles().get(token) not in prose and token not in "-:" for token in tokens)
-    # Commas and stops can be piled up to look like a small letter.
-    piled = re.search(r"[,;] [_^]|\{ [,.;]", " ".join(tokens))
-    return mathematical and not piled and len(symbols) >= 3 and words <= max(len(symbols) / 2, 10)
+    return mathematical and is_sensible(tokens) and len(symbols) >= 3 and words <= max(len(symbols) / 2, 10)
 
 
 def saying(tokens: Tokens) -> Tokens:

@@ -1,5 +1,8 @@
 """Which tokens may come next in a canonical formula, so that no beam is spent on one that cannot be drawn."""
 
+import re
+from collections.abc import Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 from models.screenshot.canonical import END, FRACTIONS, LINES, ROW_END, TABLES
@@ -7,6 +10,8 @@ from models.screenshot.symbols import table
 
 EDGE = "<edge>"  # Starts and ends every formula.
 _IN_TABLES = ("&", ROW_END, END)
+# Nobody writes these, but piled-up commas and stops can look like a small letter.
+_PILED = re.compile(r"(?:^| )[,;(\[] [_^] \{|[_^] \{ (?:[,.;]|\\[lc]dots) \}")
 
 
 class Place(NamedTuple):
@@ -37,3 +42,8 @@ class Place(NamedTuple):
         if token in ("}", EDGE):
             return self.scripts is not None and not in_table and bool(self.owners) == (token == "}")
         return token not in ("_", "^") or self.scripts == "" or (self.scripts, token) == ("_", "^")
+
+
+def is_sensible(tokens: Sequence[str]) -> bool:
+    places = accumulate(tokens, Place.after, initial=Place())
+    return all(map(Place.allows, places, (*tokens, EDGE))) and not _PILED.search(" ".join(tokens))

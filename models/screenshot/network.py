@@ -82,7 +82,12 @@ class Recogniser(nn.Module):
         return Memory(features, self.keys(features), places)
 
     def decode(
-        self, memory: Memory, tokens: Tensor, cells: Tensor, state: tuple[Tensor, Tensor] | None = None
+        self,
+        memory: Memory,
+        tokens: Tensor,
+        cells: Tensor,
+        state: tuple[Tensor, Tensor] | None = None,
+        shunned: Tensor | float = 0,
     ) -> tuple[Tensor, Tensor, tuple[Tensor, Tensor]]:
         """Given tokens and their cells, both (pictures, steps): the next token's and cell's logits, and the state."""
         hidden, state = self.decoder(torch.cat([self.embedding(tokens), at_cells(memory, cells)], -1), state)
@@ -92,7 +97,7 @@ class Recogniser(nn.Module):
         )  # (pictures, steps, cells)
         offsets = (down + _REACH[0]) * (2 * _REACH[1] + 1) + across + _REACH[1]
         scores = self.query(hidden) @ memory.keys.transpose(1, 2) / 4
-        scores = scores.float() + 4 * self.favour(hidden).gather(2, offsets).float()
+        scores = scores.float() + 4 * self.favour(hidden).gather(2, offsets).float() - shunned
 
         attention = scores.softmax(-1)
         seen = attention @ memory.features

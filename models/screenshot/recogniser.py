@@ -13,11 +13,13 @@ from models.screenshot.canonical import Tokens, with_names
 from models.screenshot.grammar import EDGE, Place
 from models.screenshot.ink import blobs, cropped, guess_em, scaled
 from models.screenshot.network import CELL, Memory, Recogniser, Size
+from models.screenshot.symbols import roles
 
 NAME = "screenshot"
 EM = 16  # The type size, in pixels, that pictures are brought to.
 MARGIN = 4
 _MOST_PIXELS = 150_000
+_READ_CELL, _BESIDE_IT = 8.0, 4.0  # What attention loses, in logits, at a cell where a symbol has been read.
 
 _State = tuple[tuple[Tensor, ...], list[Place]]
 
@@ -40,6 +42,7 @@ def as_batch(inks: list[np.ndarray], multiple: tuple[int, int] = CELL) -> Tensor
 class FirstReader:
     def __init__(self, network: Recogniser, vocabulary: list[str]) -> None:
         self._network, self._vocabulary = network.eval(), vocabulary
+        self._is_symbol = torch.tensor([token in roles() for token in vocabulary])
         self._masks: dict[Place, Tensor] = {}
 
     @classmethod
@@ -57,20 +60,26 @@ class FirstReader:
         memory = self._network.encode(as_batch([scaled(ink, enlargement(ink))], (16, 32)).to(device))
 
         def step(tokens: Tensor, state: _State) -> tuple[Tensor, _State]:
-            (cells, hidden, carry), places = state
+            (cells, hidden, carry, shunned), places = state
             places = [place.after(self._vocabulary[n]) for place, n in zip(places, tokens.tolist(), strict=True)]
+            # Left to itself, attention can go round and round the same symbols.
+            down, across = (memory.places - memory.places[cells]).abs().unbind(-1)
+            near = (down == 0) * (_READ_CELL * (across == 0) + _BESIDE_IT * (across == 1))
+            shunned = shunned + (self._is_symbol.to(device)[tokens, None] * near)[:, None]
+            before = hidden[None], carry[None]
             features, keys = (part.expand(len(tokens), -1, -1) for part in memory[:2])
             shared = Memory(features, keys, memory.places)
-            logits, scores, after = self._network.decode(shared, tokens[:, None], cells, (hidden[None], carry[None]))
+            logits, scores, after = self._network.decode(shared, tokens[:, None], cells, before, shunned)
             allowed = torch.stack([self._allowed(place) for place in places]).to(device)
-            return logits[:, 0].where(allowed, -torch.inf), ((scores.argmax(-1), after[0][0], after[1][0]), places)
+            tensors = scores.argmax(-1), after[0][0], after[1][0], shunned
+            return logits[:, 0].where(allowed, -torch.inf), (tensors, places)
 
         def reorder(state: _State, rows: Tensor) -> _State:
             return select_rows(state[0], rows), [state[1][row] for row in rows.tolist()]
 
         edge, blank = self._vocabulary.index(EDGE), torch.zeros(1, self._network.decoder.hidden_size, device=device)
         start, longest = torch.tensor([edge], device=device), min(len(memory.places) // 2, 200)
-        first: _State = (0 * start[:, None], blank, blank), [Place()]
+        first: _State = (0 * start[:, None], blank, blank, blank.new_zeros(1, 1, len(memory.places))), [Place()]
         [beams] = beam_search(
             step, first, start, end=edge, max_length=longest, width=width, length_penalty=1, reorder=reorder
         )

@@ -12,7 +12,7 @@ from models.screenshot.boxes import Glyph
 from models.screenshot.fonts import Face, Shape
 from models.screenshot.matching import Match, patches, press
 from models.screenshot.stamps import EM, Pen, stamp
-from models.screenshot.symbols import DELIMITER_ROLES, listed, pieces, roles, table
+from models.screenshot.symbols import DELIMITER_ROLES, listed, pieces, roles, table, unstyled
 from models.screenshot.typeset import centred, large, sized
 
 _SHORTLIST = 4
@@ -121,3 +121,6 @@ def _contenders(
     elif _is_small(glyph):
         for symbol, column, row in likeliest(rest, face, glyph.level, match.pen, x, y, (1, _ACROSS), _SHORTLIST + 1):
             yield symbol, face.shape(symbol, glyph.level), column, row
+        # A styled letter's plain form is its likeliest rival, even if it is not among the most alike.
+        if (letter := unstyled(glyph.symbol)[1]) != glyph.symbol:
+            yield letter, face.shape(letter, glyph.level), x, y

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+_SURE = 0.9  # The first reader errs far more often than the second, so below this the second is asked as well.
+
 
 class Reading(NamedTuple):
     latex: str
@@ -20,4 +22,5 @@ class Transcript(NamedTuple):
         return best if best and best.confidence > 0 and best.confidence >= threshold else None
 
     def wants_second_reader(self, threshold: float) -> bool:
-        return not self.refusal and self.offer(threshold) is None
+        least = max(threshold, _SURE) if self.reader == "first" else threshold
+        return not self.refusal and self.offer(least) is None

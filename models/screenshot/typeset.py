@@ -111,6 +111,8 @@ class _Setter:
             shape = large(self.face, token, style.display, level)
             box = Box.of(shape, at, token, level, "large", centred(shape, AXIS * self.face.size(level)))
             box.slant = min(box.slant, 0.2 * (box.height + box.depth))  # TeX's integral leans less.
+            if style.display and "int" not in token:
+                box.height, box.depth = box.height + 0.1, box.depth + 0.1
             return box, role, at + 1
         if role:
             return self._symbol(at, level), "inner" if token.endswith("dots") else role, at + 1

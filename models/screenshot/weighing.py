@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import ndimage
 
-from models.screenshot.canonical import ALIGNED, TABLES
+from models.screenshot.canonical import ALIGNED, CASES, MATRIX, TABLES
 from models.screenshot.matching import Match
 from models.screenshot.rivals import rivals
 from models.screenshot.stamps import EM, stamp
@@ -58,6 +58,7 @@ class Weighed:
         """For each glyph, how far it is from its place, in ems, leaving aside what spacing can explain."""
         match, found = self.match, []
         glyphs, tables = match.box.glyphs, {token for token in self.tokens if token in TABLES}
+        widest = 0.25 if MATRIX in tables else 0.65 if CASES in tables else np.inf  # More would be a new column.
         for at, (glyph, (across, down)) in enumerate(zip(glyphs, match.moves, strict=True)):
             before = glyphs[max(at - 1, 0)]
             if glyph.opens_cell:
@@ -68,7 +69,7 @@ class Weighed:
                 found.append(max(0.6 - gap, 0) if beside else 0)
                 continue
             if glyph.leads is not None and across > 0:
-                across = across * (across > 0.65 and bool(tables - {ALIGNED}) and before.symbol != ",")
+                across = across * (across > widest and before.symbol != ",")
             elif glyph.x < before.x:  # A space in a numerator moves the denominator too.
                 across /= 2
             found.append(max(abs(across) / 2, abs(down) / (1 + (glyph.kind != "symbol" or before.kind != "symbol"))))

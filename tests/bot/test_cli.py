@@ -250,7 +250,7 @@ def test_the_service_scores_with_the_shipped_models_and_stops_cleanly(live, tmp_
             watchdog.cancel()
 
     assert process.returncode == 0
-    assert ("36 seen" if arguments == ["demo"] else "1 seen") in counts
+    assert ("37 seen" if arguments == ["demo"] else "1 seen") in counts
     assert "broken" not in counts
     assert ("Practice" in page) == (arguments == ["demo"])
 

@@ -12,7 +12,8 @@ from models.screenshot.checker import LIMITS, Search, is_formula, saying, search
 from models.screenshot.gate import Refused, ink_of
 from models.screenshot.mending import Mend, mended, restructured, swaps
 from models.screenshot.recogniser import FirstReader
-from models.screenshot.symbols import roles
+from models.screenshot.rivals import rivals
+from models.screenshot.symbols import roles, unstyled
 from models.screenshot.weighing import Rarities, Signs, Weighed
 from training.errors import TrainingError
 from training.job import say
@@ -59,11 +60,15 @@ def outcomes(pictures: Sequence[Labelled], reader: FirstReader, rarities: Rariti
 def _without_a_symbol(true: Search, random: Random) -> Search | None:
     """What the check makes of a sign that it doesn't know, which is played by one that it is told to forget."""
     best = true.best
-    once = [g.token for g in best.match.box.glyphs if best.tokens.count(g.symbol) == 1 and not g.level]
+    glyphs = zip(best.match.box.glyphs, rivals(best.match), strict=True)
     # A symbol with a twin, as 1 has in l, is no unknown sign.
-    plain = [mend for mend in swaps(best, -np.inf) if mend.start in once and mend not in swaps(best, -8)]
+    distinct = [glyph for glyph, others in glyphs if min(rival.lead for rival in others) > 10 * best.unit]
+    once = [glyph.token for glyph in distinct if best.tokens.count(glyph.symbol) == 1]
+    plain = [mend for mend in swaps(best, -np.inf) if mend.start in once]
     if not plain or not (wrong := true.weigh(mended(best.tokens, [mend := random.choice(plain)]))):
         return None
+    if [unstyled(token)[1] for token in wrong.tokens] == [unstyled(token)[1] for token in best.tokens]:
+        return None  # Nor is the same letter in another style.
     weighed = Weighed(wrong.match, {**best.rarities, best.tokens[mend.start]: 1000})
     return Search(weighed, {weighed.tokens: weighed})
 

@@ -44,6 +44,8 @@ def screenshots(formulas: Sequence[Tokens], fonts: Sequence[Path], random: Rando
     else:
         say("pdflatex or pdftoppm is not installed, so all pictures are drawn by ziamath.")
     for tokens in chosen:
+        if r"\mathcal" in sources[tokens]:  # ziamath draws it as \mathscr.
+            continue
         font = random.choice([faces()[0].path, faces()[-1].path, *fonts])
         drawn += [(page, tokens, f"ziamath, {font.stem}") for page in _by_ziamath(sources[tokens], font)]
     return [Labelled(_screenshot(page, random), tokens, source) for page, tokens, source in drawn]
