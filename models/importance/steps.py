@@ -1,11 +1,12 @@
 """Turns aligned sentences into steps: single differences, each with a finding and one of the five kinds."""
 
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain, groupby
+from itertools import chain, groupby, pairwise
 
 from rapidfuzz.distance import Indel
 
@@ -101,8 +102,10 @@ def _steps(revision: Revision) -> list[Step]:
     pair, language = revision.pair, revision.language
     found = list(_findings(pair, language))
     formulas = [run for run, finding in found if finding == Finding.FORMULA]
-    if formulas and _same_formula(*_tokens(pair, formulas)):
-        found = [(run, Finding.TYPESETTING if f == Finding.FORMULA else f) for run, f in found]
+    if formulas and _enclosed_signs(pair.old) == _enclosed_signs(pair.new):
+        same = [runs for runs in (formulas, *_by_formula(pair, formulas)) if _same_formula(*_tokens(pair, runs))]
+        typeset = set(chain(*same))
+        found = [(run, Finding.TYPESETTING if run in typeset else f) for run, f in found]
     if any(f == Finding.NUMBER for _, f in found) and numbers_in(revision.words[0]) == numbers_in(revision.words[1]):
         found = [(run, Finding.WORDS if f == Finding.NUMBER else f) for run, f in found]
 
@@ -156,6 +159,27 @@ def _kind(revision: Revision, run: Run, finding: Finding) -> Edit:
 def _tokens(pair: Pair, runs: Sequence[Run]) -> tuple[list[Token], list[Token]]:
     sides = [pair.tokens(run) for run in runs]
     return [token for old, _ in sides for token in old], [token for _, new in sides for token in new]
+
+
+def _by_formula(pair: Pair, runs: Sequence[Run]) -> list[list[Run]]:
+    """The runs, parted wherever a word of prose stands between two."""
+    groups = [[runs[0]]]
+    for last, run in pairwise(runs):
+        if any(token.role == Role.PROSE and token.is_word for token in pair.new[last.new_end : run.new_start]):
+            groups.append([])
+        groups[-1].append(run)
+    return groups
+
+
+def _enclosed_signs(tokens: Sequence[Token]) -> list[bool]:
+    r"""Whether each plus or minus is within brackets, which tells (a+b)/2 from a+\frac{b}{2}."""
+    text = "".join(_symbol(token.text) if token.text not in "{}" else token.text for token in tokens)
+    enclosed, depth = [], 0
+    for mark in re.findall(r"[(){}\[\]]|(?<=[\w)}\]])[-+−–](?=[\w({\[/])", text.replace("\\", "")):
+        depth += (mark in "({[") - (mark in ")}]")
+        if mark in "-+−–":
+            enclosed.append(depth > 0)
+    return enclosed
 
 
 def _same_formula(old: list[Token], new: list[Token]) -> bool:

@@ -28,7 +28,7 @@ _CONVOLUTION = re.compile(
     r"|(?<![A-Za-z])[ghxy]\(t\)\s*[*∗]"
 )
 # A star between sets, or one that marks what it follows, as in z* w and 0*1*.
-_NO_PRODUCT = re.compile(r"\*\*|\\(?:mathbb|Bbb)[^*=]{1,12}\*|\\[Pp][sh]i\*|\w\*\s*$")
+_NO_PRODUCT = re.compile(r"\*\*|\\(?:mathbb|Bbb)[^*=]{1,12}\*|\\[Pp][sh]i\*|\\(?:sigma|pi)\*\d[sp]\b|\w\*\s*$")
 _STARRED = re.compile(r"(?<![\w*^])[^\W\d_]\*(?: ?=|\$)")
 _OWN_STAR = re.compile(r"(?<![\w*])[a-z] ?[*∗] ?[a-z] ?:?=")
 

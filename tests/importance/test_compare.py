@@ -75,6 +75,14 @@ def test_a_copy_edit_is_not_marked(before, after):
     assert comparison.importance < 0.1
 
 
+def test_typesetting_keeps_the_grouping_and_is_judged_formula_by_formula():
+    assert marked("So (a+b)/2 is odd.", r"So $\frac{a+b}{2}$ is odd.", MATH) == []
+    assert marked("So (a+b)/2 is odd.", r"So $a+\frac{b}{2}$ is odd.", MATH)
+    assert marked("So $x^n+1$ is odd.", "So $x^{n+1}$ is odd.", MATH)
+    assert marked("So $<u,v> = 0$ holds.", r"So $\langle u,v\rangle = 0$ holds.", MATH) == []
+    assert marked("So $x <= 1$ and $y = 2$.", r"So $x \le 1$ and $y = 3$.", MATH) == [("2", "3", "a formula changed")]
+
+
 def test_typesetting_is_harmless_and_a_changed_formula_is_not():
     assert marked("So sqrt(x) <= alpha/2 holds.", r"So $\sqrt{x} \le \frac{\alpha}{2}$ holds.", MATH) == []
     assert marked("So $x + 1$ is odd.", "So $x - 1$ is odd.", MATH) == [("+", "-", "a formula changed")]

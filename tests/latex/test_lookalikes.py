@@ -46,6 +46,8 @@ def test_text_with_two_readings_stays(edit, typed):
         r"Is $\mathbb{Z}/2 * \mathbb{Z}/3$ infinite?",
         r"We have $\int \psi* \frac{d\psi}{dx} dx$ here.",
         "The output is $x(t) * e^{-t}$ here.",
+        "The language $(0+1)*1$ is infinite.",
+        r"The level $\sigma*2p$ is empty.",
         "Take the words of $0*1*$ here.",
         "Then $p*(1-t) = c$ and $q* = 5$.",
         r"The model $y \sim x_1 * (x_2 + x_3)$ has an interaction.",
