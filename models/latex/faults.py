@@ -163,6 +163,8 @@ def _parenthesised_arguments(latex: str, context: Context) -> Iterator[Edit]:
         inner = latex[match.end() : (end or 0) - 1]
         if end and tex.parses(inner, context.macros):
             base, following = _around(match)[0][-1:], latex[end : end + 1]
+            if following == "(" and "sqrt" in match[1]:
+                continue  # The root may cover the next factor too.
             kept = match[1] in "^_" and keeps_parentheses(base, match[1], inner, following)
             reason = f"{match[1].strip()} takes braces, not parentheses"
             yield Edit(match.end() - 1, match.end(), "{(" if kept else "{", 0.93, reason)

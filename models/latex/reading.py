@@ -157,6 +157,8 @@ class _Reader:
         if atom and atom.role == Role.GROUP and atom.text in ("()", "[]", r"\{\}") and len(atom.inside) > 2:
             if any(other.role == Role.COMMA for other in atom.inside) or (atom.text == "[]" and self._peek()):
                 raise Unclear("a root with an index")
+            if atom.text == "()" and (factor := self._peek()) and factor.text == "()":
+                raise Unclear("it is not plain where the root ends")
             return self.row(atom.inside[1:-1], fractions=fractions)
         after = self._peek()
         single = atom and (

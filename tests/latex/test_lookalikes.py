@@ -10,6 +10,7 @@ import pytest
         ("math", "So 2 1/2 * 3 = 7 1/2. Is that right?", "2 1/2 * 3 = 7 1/2"),
         ("math", "A rook goes from a1 to a8.", "a1 to a8"),
         ("math", "Show that 7 % 3 = 1.", "7 % 3 = 1"),
+        ("math", "Now apply L-Hospital twice.", "L-Hospital"),
         ("math", "It takes ~5 trials.", "~5"),
         ("physics", "Take h = 10 m and m = 2 kg, so t = 2 s and s = 20 m.", " m and"),
         ("physics", "The time is t = 3 μs here.", "μs"),
@@ -31,7 +32,7 @@ def test_other_notations_are_not_typeset(edit, site, body, kept):
     "typed",
     [
         *("nx^n-1", "x^n-1 + x^n-2 + 1", "e^-x/2", "2^n/2", "R^2x2", "a_i,j", "K_3,3", "x2 - 5x + x1", "log2n"),
-        *("∫0^1 x dx", "Σi=1n i", "[x y]", "~p v q", "xn+1 = xn/2 + x1"),
+        *("∫0^1 x dx", "Σi=1n i", "[x y]", "sqrt(s-a)(s-b)", "~p v q", "xn+1 = xn/2 + x1"),
     ],
 )
 def test_text_with_two_readings_stays(edit, typed):
@@ -48,6 +49,7 @@ def test_text_with_two_readings_stays(edit, typed):
         "The output is $x(t) * e^{-t}$ here.",
         "The language $(0+1)*1$ is infinite.",
         r"The level $\sigma*2p$ is empty.",
+        r"The area is $\sqrt(s-a)(s-b)$ here.",
         "Take the words of $0*1*$ here.",
         "Then $p*(1-t) = c$ and $q* = 5$.",
         r"The model $y \sim x_1 * (x_2 + x_3)$ has an interaction.",
