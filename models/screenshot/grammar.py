@@ -10,8 +10,9 @@ from models.screenshot.symbols import table
 
 EDGE = "<edge>"  # Starts and ends every formula.
 _IN_TABLES = ("&", ROW_END, END)
+_DOTS = (".", r"\cdot", r"\ldots", r"\cdots")
 # Nobody writes these, but piled-up commas and stops can look like a small letter.
-_PILED = re.compile(r"(?:^| )[,;(\[] [_^] \{|[_^] \{ (?:[,.;]|\\[lc]dots) \}")
+_PILED = re.compile(r"(?:^| )[,;(\[] [_^] \{|[_^] \{ [,;] \}")
 
 
 class Place(NamedTuple):
@@ -45,5 +46,14 @@ class Place(NamedTuple):
 
 
 def is_sensible(tokens: Sequence[str]) -> bool:
-    places = accumulate(tokens, Place.after, initial=Place())
-    return all(map(Place.allows, places, (*tokens, EDGE))) and not _PILED.search(" ".join(tokens))
+    places = list(accumulate(tokens, Place.after, initial=Place()))
+    if not all(map(Place.allows, places, (*tokens, EDGE))) or _PILED.search(" ".join(tokens)):
+        return False
+    # A dot fits almost any speck, so in a script it must stand between two things, and never in a script's script.
+    for at, token in enumerate(tokens):
+        depth = sum(owner in ("_", "^") for owner in places[at].owners)
+        if token in _DOTS and depth:
+            dangles = tokens[at - 1] == "{" or (tokens[at + 1] == "}" and token != ".")
+            if dangles or depth > 1:
+                return False
+    return True

@@ -41,7 +41,8 @@ class Granite:
         self._model.model.to(self._device).eval()
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
 
-        config, vision = self._model.config, self._model.config.vision_config
+        config: Any = self._model.config
+        vision = config.vision_config
         picture = "<image>" * (vision.image_size // vision.patch_size // config.scale_factor) ** 2
         prompt = self._tokenizer.encode(_PROMPT.format(picture=picture), add_special_tokens=False).ids
         self._prompt = torch.tensor(prompt, device=self._device)

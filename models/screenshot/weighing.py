@@ -68,7 +68,10 @@ class Weighed:
                 ) / 2
                 found.append(max(0.6 - gap, 0) if beside else 0)
                 continue
-            if glyph.leads is not None and across > 0:
+            # One bar or stop too many can be squeezed in among the others with little to show for it.
+            if glyph.y == before.y and glyph.x > before.x and -across > max(0.45 * (glyph.x - before.x), 0.1):
+                across = 1
+            elif glyph.leads is not None and across > 0:
                 across = across * (across > widest and before.symbol != ",")
             elif glyph.x < before.x:  # A space in a numerator moves the denominator too.
                 across /= 2

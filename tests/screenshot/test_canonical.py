@@ -106,6 +106,11 @@ def test_the_grammar_allows_every_canonical_formula_and_no_broken_one():
     assert [latex for latex in broken if is_sensible(latex.split())] == []
 
 
+def test_a_dot_in_a_script_must_stand_between_two_things():
+    formulas = [r"e^{a \cdot b}", r"T_{1 \ldots n}", "v_{max.}", r"y^{\cdot 2}", r"y^{2 \cdots}", r"e^{x_{a \cdot b}}"]
+    assert [is_sensible(canonical(latex)) for latex in formulas] == [True] * 3 + [False] * 3
+
+
 def test_scripts_and_fractions_lie_where_tex_puts_them():
     box = typeset(canonical(r"x^2 + \frac{a_i}{b}"), faces()[0])
     assert [(glyph.symbol, round(glyph.y, 3), glyph.level) for glyph in box.glyphs] == [

@@ -52,6 +52,7 @@ def test_a_slip_is_mended(offer, truth, reading, face):
         (r"\overline{a + b} = c", r"\overline{a} + \overline{b} = c"),
         (r"\ddot{x} + \hat{y} = 0", r"\dot{x} + y = 0"),
         (r"a + b + c + d + e = 12", "a + b = 12"),
+        (r"\|x\| + y = 2", r"|||x\| + y = 2"),
         (r"y = 1000000 x", "y = 100000 x"),
         (r"\begin{pmatrix} 1 & 23 \\ 4 & 56 \end{pmatrix}", r"\begin{pmatrix} 12 & 3 \\ 45 & 6 \end{pmatrix}"),
         (r"\begin{pmatrix} 1 & 2 \\ 3 & 4 \end{pmatrix}", r"\begin{pmatrix} 12 \\ 34 \end{pmatrix}"),
