@@ -148,6 +148,8 @@ class Admin:
     def _save(self, setting: Setting, value: Any, old: Any, new: Any, undoes: int | None) -> int:
         if self._settings.path is None:
             raise ConfigError("This desk was started without a config file, so it cannot save settings.")
+        if self._settings.fault:  # If the file is missing, a new one would drop the team and every other setting.
+            raise ConfigError(f"Nothing can be saved until the config file is mended. {self._settings.fault}")
         entry_id = self._log(self._actor, setting, old, new, undoes)
         scope = ("per_site", setting.site) if setting.site else ()
         write_setting(self._settings.path, ("scoring", *scope, *setting.name.split(".")), value)

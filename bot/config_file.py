@@ -6,19 +6,21 @@ import io
 import os
 import re
 import stat
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedMap, CommentedSeq
 from ruamel.yaml.representer import RoundTripRepresenter
+from ruamel.yaml.scalarstring import SingleQuotedScalarString
 
-from bot.config import ConfigError, api_name, parse_config
+from bot.config import Config, ConfigError, api_name, parse_config
 from bot.files import replace_file
 
-_COMMENT = re.compile(r"(?:^|(?<=\s))#.*", re.MULTILINE)
-_TRAILING = re.compile(r"(?<=\S)( +)(#.*)")
+_QUOTED = r"""(?<![^\s\[{,])(?:'(?:[^'\n]|'')*'|"(?:[^"\\\n]|\\.)*")"""  # A # in it starts no comment.
+_COMMENT = re.compile(rf"{_QUOTED}|(?:^|(?<=\s))(#.*)", re.MULTILINE)
+_TRAILING = re.compile(rf"{_QUOTED}|(?<=\S)( +)(#.*)")
 _INDENT = re.compile(r"^\w+:.*\n(?:[ ]*(?:#.*)?\n)*( +)\w", re.MULTILINE)
 _DASH = re.compile(r"^( *)\w+:.*\n(?:[ ]*(?:#.*)?\n)*\1( *)- ", re.MULTILINE)
 
@@ -31,15 +33,19 @@ _Representer.add_representer(type(None), lambda self, _: self.represent_scalar("
 
 
 def write_setting(path: Path, keys: Sequence[str], value: Any) -> None:
-    """None takes the key out. The file is written only if it is a valid config both before and after."""
+    """None takes the key out. The file is written only if it is a valid config that differs in nothing else."""
     path = path.resolve()  # A link to the file stays a link.
     try:
         old = path.read_bytes() if path.exists() else b""
-        parse_config(old, path)
+        before = parse_config(old, path)
         text = _with_setting(re.sub(r"\r\n?", "\n", old.decode("utf-8-sig")), keys, value)
         bom = codecs.BOM_UTF8 if old.startswith(codecs.BOM_UTF8) else b""
         new = bom + text.replace("\n", "\r\n" if b"\r\n" in old else "\n").encode()
-        parse_config(new, path)
+        if not _differs_only_in(before, parse_config(new, path), keys, value):
+            raise ConfigError(
+                f"Cannot save {'.'.join(keys)} by itself: {path} shares it with another setting through an alias, "
+                "or gives it twice. Write it out once, in full, and save again."
+            )
 
         if path.exists() and not os.access(path, os.W_OK):
             raise PermissionError(errno.EACCES, "it is read-only")
@@ -49,6 +55,20 @@ def write_setting(path: Path, keys: Sequence[str], value: Any) -> None:
         raise ConfigError(f"Cannot save the config {path}: {error.strerror}.") from error
     except UnicodeDecodeError as error:
         raise ConfigError(f"Cannot change the config {path} until it is saved as UTF-8.") from error
+
+
+def _differs_only_in(before: Config, after: Config, keys: Sequence[str], value: Any) -> bool:
+    old, new = (dict(_leaves(config.model_dump(mode="json"))) for config in (before, after))
+    old.pop(tuple(keys), None)
+    return new == old | dict(_leaves(value, *keys))
+
+
+def _leaves(value: Any, *keys: str) -> Iterator[tuple[tuple[str, ...], Any]]:
+    if isinstance(value, dict):
+        for key, inner in value.items():
+            yield from _leaves(inner, *keys, key)
+    elif value not in (None, []):
+        yield keys, value
 
 
 def _with_setting(text: str, keys: Sequence[str], value: Any) -> str:
@@ -69,12 +89,13 @@ def _with_setting(text: str, keys: Sequence[str], value: Any) -> str:
 def _with_comments_of(old: str, new: str) -> str:
     """The library crowds a comment when its value grows, and drops those of removed keys and of a file with no key."""
     gaps, old_lines = {comment: gap for gap, comment in _TRAILING.findall(old)}, set(old.split("\n"))
-    new = "\n".join(
-        line if line in old_lines else _TRAILING.sub(lambda found: f"{gaps.get(found[2], found[1])}{found[2]}", line)
-        for line in new.split("\n")
-    )
+
+    def spaced(found: re.Match[str]) -> str:
+        return f"{gaps.get(found[2], found[1])}{found[2]}" if found[2] else found[0]
+
+    new = "\n".join(line if line in old_lines else _TRAILING.sub(spaced, line) for line in new.split("\n"))
     remaining = {comment.rstrip() for comment in _COMMENT.findall(new)}
-    lost = [comment for comment in _COMMENT.findall(old) if comment.rstrip() not in remaining]
+    lost = [comment for comment in _COMMENT.findall(old) if comment and comment.rstrip() not in remaining]
     return "".join(f"{comment}\n" for comment in lost) + new
 
 
@@ -104,5 +125,6 @@ def _refilled(items: CommentedSeq | None, wanted: list[str]) -> CommentedSeq:
     for at in reversed(range(len(items))):
         if items[at] not in wanted:
             del items[at]
-    items.extend(word for word in wanted if word not in items)
+    # The library leaves a leading ? bare, and then reads it as the start of a key.
+    items.extend(SingleQuotedScalarString(word) if word[0] == "?" else word for word in wanted if word not in items)
     return items

@@ -240,3 +240,34 @@ def test_a_goal_gives_the_lowest_threshold_that_enough_decisions_support(office)
 def test_a_word_that_yaml_would_misread_is_named():
     with pytest.raises(ValueError, match="put this word in quotes"):
         Config.model_validate({"scoring": {"never_change": [None]}})
+
+
+@pytest.mark.parametrize(
+    "sites",
+    [
+        "{physics: &strict {least_importance: 0.9}, math: *strict}",
+        "{physics: {least_importance: 0.9}, math: {least_importance: 0.3}, Math: {least_importance: 0.4}}",
+    ],
+    ids=["alias", "twice"],
+)
+def test_a_setting_that_cannot_be_changed_by_itself_is_not_saved(tmp_path, sites):
+    path, text = tmp_path / "config.yaml", f"scoring:\n  per_site: {sites}\n"
+    path.write_text(text)
+    with pytest.raises(ConfigError, match="by itself"):
+        write_setting(path, ["scoring", "per_site", "math", GATE], 0.5)
+    assert path.read_text() == text
+
+
+def test_a_word_that_looks_like_a_comment_or_a_key_stays_a_word(tmp_path):
+    path = tmp_path / "config.yaml"
+    path.write_text("scoring:\n  never_change: ['issue #1']  # Ada's\n")
+    write_setting(path, ["scoring", "never_change"], ["issue #1", "?x"])
+    assert path.read_text() == "scoring:\n  never_change: ['issue #1', '?x']  # Ada's\n"
+
+
+def test_no_file_is_made_in_the_place_of_one_that_has_gone_missing(office):
+    assert office.bot.config.team.has_members
+    office.path.unlink()
+    with pytest.raises(ConfigError, match="Cannot read the config"):
+        office.admin.edit_list(WORDS, ["pandas"])
+    assert (office.path.exists(), office.bot.config.team.has_members) == (False, True)
