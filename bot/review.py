@@ -140,7 +140,8 @@ class Review:
 
     def acknowledge(self, proposal_id: int) -> None:
         """Take the proposal's alert off the list."""
-        self.store.log("acknowledged", "", self.editor, proposal_id=self._mine(proposal_id).id)
+        if self._mine(proposal_id).id in {alert.proposal_id for alert in self.alerts()}:
+            self.store.log("acknowledged", "", self.editor, proposal_id=proposal_id)
 
     def faults(self, minutes: float = 30) -> list[Event]:
         """What went wrong lately in polling, scoring or this editor's sending, newest first."""

@@ -1,8 +1,10 @@
 """Sending for everyone: each editor's approvals go out with that editor's token, into that editor's slots."""
 
+from functools import partial
 from typing import NamedTuple
 
 from bot.api import Api, Credentials, ErrorId, Refused
+from bot.config import TeamSettings
 from bot.drafter import Drafter
 from bot.rounds import Round
 from bot.settings import Settings
@@ -34,9 +36,9 @@ class Senders:
         self._made: dict[str, _Sender] = {}
 
     def submit(self, done: Round, *, now: bool) -> None:
-        team = members(self._settings.current.team)
-        editors = [LOCAL_EDITOR, *(account for account, roles in team.items() if Role.EDITOR in roles)]
-        for former in set(self._tokens.editors()).difference(editors) if team else ():
+        team = self._settings.current.team
+        editors = _editors(team)
+        for former in set(self._tokens.editors()).difference(editors) if team.has_members else ():
             self._tokens.forget(former)
         for editor in editors:
             for site in self._sites(editor):
@@ -73,7 +75,15 @@ class Senders:
         if editor not in self._made or self._made[editor][:2] != (credentials, obstacle):
             config = self._settings.current
             api = Api(config.api, self._store, credentials)
-            submitter = Submitter(config, self._store, api, editor, obstacle)
+            is_permitted = partial(self._is_permitted, editor, credentials)
+            submitter = Submitter(config, self._store, api, editor, obstacle, is_permitted)
             drafter = Drafter(self._settings, self._store, api, self._scorer)
             self._made[editor] = _Sender(credentials, obstacle, submitter, drafter)
         return self._made[editor]
+
+    def _is_permitted(self, editor: str, credentials: Credentials) -> bool:
+        return editor in _editors(self._settings.current.team) and self._tokens.credentials(editor) == credentials
+
+
+def _editors(team: TeamSettings) -> list[str]:
+    return [LOCAL_EDITOR, *(account for account, roles in members(team).items() if Role.EDITOR in roles)]

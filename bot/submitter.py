@@ -1,6 +1,7 @@
 """Sending approved edits: one at a time, each after a fresh read, and never past the pending limit."""
 
 import re
+from collections.abc import Callable
 from typing import Any
 
 from bot.api import Api, ApiFailure, ErrorId, MustWait, NoAnswer, Refused
@@ -40,13 +41,23 @@ class CannotSend(CopydeskError):
 
 
 class Submitter:
-    """Sends one editor's approvals with that editor's token. `no_token` is what to say if there is none."""
+    """Sends one editor's approvals with that editor's token. `no_token` is what to say if there is none.
+
+    A round can take minutes, so `is_permitted` is asked before each send whether the token may still be used.
+    """
 
     def __init__(
-        self, config: Config, store: Store, api: Api, editor: str = LOCAL_EDITOR, no_token: str = NO_TOKEN
+        self,
+        config: Config,
+        store: Store,
+        api: Api,
+        editor: str = LOCAL_EDITOR,
+        no_token: str = NO_TOKEN,
+        is_permitted: Callable[[], bool] = lambda: True,
     ) -> None:
         self._config = config
         self._no_token = no_token
+        self._is_permitted = is_permitted
         self._settings = config.submit
         self._store = store
         self._api = api
@@ -178,7 +189,7 @@ class Submitter:
                 return self._retire(proposal, "The post was edited, so it is scored afresh.", PostStatus.WAITING, done)
 
         with self._store.transaction():
-            if not self._has_room(account):
+            if not (self._has_room(account) and self._is_permitted()):
                 return False
             claim: dict[str, Any] = {"user_id": account.user_id, "base_edited_at": fresh.post.edited_at}
             proposal = move(self._store, proposal, State.SENDING, route=route, sent_at=self._now(), **claim)

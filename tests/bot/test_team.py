@@ -165,3 +165,28 @@ def test_old_proposals_expire_but_not_under_their_editor(office):
     office.bot.submit()
     assert (office.world.states(), office.site.suggestions) == (["stale"] * 3, [])
     assert [proposal.note for proposal in review.history(State.STALE)] == [EXPIRED]
+
+
+@pytest.mark.parametrize("removed", [False, True], ids=["signed out everywhere", "taken off the team"])
+def test_a_round_under_way_stops_when_its_editors_permission_ends(office, removed):
+    page = office.signed_in(EDITOR)
+    approve(office, EDITOR, 3)
+
+    def end_meanwhile(forward):
+        if removed:
+            office.rewrite(f"[{EDITOR.account_id}, ", "[")
+        else:
+            page.post("/sign-out?everywhere=1")
+        return forward()
+
+    office.world.wire.on(r"GET questions/\d+", end_meanwhile)
+    assert office.bot.submit().faults == []
+    assert (office.site.suggestions, office.world.states()) == ([], ["approved"] * 3)
+
+
+def test_nobody_can_silence_an_alert_before_it_is_raised(office):
+    [number] = office.queued()
+    office.review(SECOND_EDITOR).acknowledge(number)
+    office.review(EDITOR).approve(number)
+    office.bot.store.log("alert", "Someone edited the post.", proposal_id=number)
+    assert len(office.review(EDITOR).alerts()) == 1
