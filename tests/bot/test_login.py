@@ -97,3 +97,9 @@ def test_the_pause_command_holds_edits_until_it_is_resumed(world, config):
         account.pause(resume, config)
         world.bot.submit()
         assert world.states() == [state]
+
+
+def test_the_pause_command_never_claims_to_have_paused_a_database_that_is_not_there(config):
+    config.write_text("database: other.db")
+    with pytest.raises(CopydeskError, match=r"no database at .*other\.db"):
+        account.pause(False, config)
