@@ -92,4 +92,6 @@ def _explain(error: HTTPException | CopydeskError) -> ResponseReturnValue:
         return jsonify(error=message), status
     if status == 401:
         return account.sign_in_page(request.full_path.rstrip("?") if request.method == "GET" else "/"), status
+    if g.get("person") and not g.person.roles:  # No other page is open to them, not even to sign out.
+        return account.sign_in_page("/", str(message)), status
     return render_template("desk/error.html", status=status, message=message), status

@@ -19,6 +19,8 @@ MAX_REQUEST = 2_000_000  # Bytes: room for the longest post, twice over, in any 
 # Where Stack Exchange keeps uploads. The preview shows these on request; any other picture is only ever a link.
 IMAGE_ORIGINS = ("https://i.sstatic.net", "https://i.stack.imgur.com")
 
+_PROXY_HEADER = re.compile(r"X-Forwarded-|(Forwarded|Via|X-Real-IP)$", re.IGNORECASE)
+
 
 def protect(app: Flask) -> None:
     app.config.update(CSRF_TOKEN=secrets.token_urlsafe(32), IMAGE_ORIGINS=IMAGE_ORIGINS)
@@ -37,7 +39,7 @@ def csrf() -> str:
 
 def _refuse_strangers() -> None:
     url = desk().settings.current.desk.url
-    relayed = "X-Forwarded-For" in request.headers or "Forwarded" in request.headers
+    relayed = any(_PROXY_HEADER.match(name) for name, _ in request.headers)
     if not url and (relayed or not is_loopback(request.remote_addr or "")):
         abort(403, "The desk answers only the computer that it runs on.")
     # A hostile site can point its own name at this computer, but the browser then sends that name.

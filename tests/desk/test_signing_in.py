@@ -137,6 +137,15 @@ def test_leaving_the_team_binds_at_once_and_an_empty_team_admits_nobody(office):
     assert office.site.suggestions == []
 
 
+def test_a_former_member_can_sign_in_with_another_account(office):
+    client = office.signed_in(EDITOR)
+    office.rewrite(f"[{EDITOR.account_id}, ", "[")
+    page = client.get("/").text
+    assert ("no longer in this desk" in page, "/sign-in" in page) == (True, True)
+    client.get(office.answer_for(client, SECOND_EDITOR))
+    assert client.get("/").status_code == 200
+
+
 def test_behind_a_proxy_cookies_are_secure_and_other_names_are_refused(office):
     office.rewrite("team:", "desk: {host: 0.0.0.0, url: 'https://Desk.test:443/'}\nteam:")
     office.restart()
@@ -153,7 +162,8 @@ def test_behind_a_proxy_cookies_are_secure_and_other_names_are_refused(office):
 
 def test_a_desk_with_no_sign_in_refuses_a_proxy(app):
     with serve(app) as url:
-        assert requests.get(url, headers={"X-Forwarded-For": "192.0.2.1"}, timeout=30).status_code == 403
+        for header in ("X-Forwarded-For", "X-Forwarded-Proto", "Forwarded", "X-Real-IP", "Via"):
+            assert requests.get(url, headers={header: "192.0.2.1"}, timeout=30).status_code == 403
         assert requests.get(f"{url}/sign-in", timeout=30).status_code == 404
 
 
