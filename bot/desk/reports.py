@@ -7,7 +7,7 @@ from flask import Blueprint, Response, abort, current_app, redirect, render_temp
 from flask.typing import ResponseReturnValue
 
 from bot.desk.access import allow
-from bot.desk.context import chosen_site, desk
+from bot.desk.context import chosen_site, desk, page_of
 from bot.reports.days import Day, NoSuchReport, named_day
 from bot.reports.formats import FORMATS, as_markdown
 from bot.reports.rendering import FILTERS
@@ -68,8 +68,7 @@ def day(name: str, day: str) -> ResponseReturnValue:
 def rows(name: str, day: str) -> ResponseReturnValue:
     report = _just_shown(name, day) or _report(name, day, trend_days=1)
     figure = report.figures.get(request.args.get("figure", "")) or abort(404)
-    last_page = max(-(-len(figure.rows) // ROWS_LISTED), 1)
-    page = min(max(request.args.get("page", 1, type=int), 1), last_page)
+    page, last_page = page_of(len(figure.rows), ROWS_LISTED)
     shown = figure.rows[(page - 1) * ROWS_LISTED : page * ROWS_LISTED]
     return _page("rows", report, figure=figure, rows=shown, page=page, last_page=last_page)
 
