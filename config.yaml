@@ -23,15 +23,15 @@ scoring:
   weights: null  # A folder of your own trained models, which take the place of the shipped ones.
   least_importance: 0.2  # An edit rated below this, from 0 to 1, is too minor to queue.
   thresholds:  # The least confidence, from 0 to 1, at which each kind of change is proposed.
-    spelling: 0.7  # Misspelt words.
-    grammar: 0.7  # Agreement, articles, word forms.
+    spelling: 0.65  # Misspelt words.
+    grammar: 0.75  # Agreement, articles, word forms.
     punctuation: 0.7  # Commas, apostrophes, full stops.
     spacing: 0.7  # Missing or stray spaces.
-    capitals: 0.7  # Sentence starts, "I", proper nouns.
+    capitals: 0.75  # Sentence starts, "I", proper nouns.
     name: 0.7  # The official spelling of a technology's name.
     noise: 0.7  # Greetings, thanks and pleas.
-    title_tag: 0.7  # A tag repeated as a label in the title.
-    inline_code: 0.7  # Backticks round code in a sentence.
+    title_tag: 0.5  # A tag repeated as a label in the title.
+    inline_code: 0.75  # Backticks round code in a sentence.
     code_block: 0.7  # Bare lines of code made a block.
     latexify: 0.7  # Plain-text formulas made MathJax.
     latex_repair: 0.7  # Faulty MathJax.

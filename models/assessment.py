@@ -7,7 +7,13 @@ from typing import NamedTuple, Protocol
 from models.post import Change, Kind, Post
 
 # The least confidence at which each kind of change is proposed.
-DEFAULT_THRESHOLDS: Mapping[Kind, float] = dict.fromkeys(Kind, 0.7)
+DEFAULT_THRESHOLDS: Mapping[Kind, float] = dict.fromkeys(Kind, 0.7) | {
+    Kind.SPELLING: 0.65,  # Where it disagrees with a reference, that is nearly always because the word was rewritten.
+    Kind.GRAMMAR: 0.75,
+    Kind.CAPITALS: 0.75,
+    Kind.INLINE_CODE: 0.75,
+    Kind.TITLE_TAG: 0.5,  # Its confidence is the chance that an editor bothers. The label is unwanted either way.
+}
 
 
 class Phrase(NamedTuple):

@@ -98,6 +98,11 @@ def _flatten(spans: list[Span], length: int) -> list[Span]:
     return flat
 
 
+def _unpack(tagged: Any) -> tuple[str, Any]:
+    """The parser gives a name alone, or a dict from one name to its details."""
+    return (tagged, None) if isinstance(tagged, str) else next(iter(tagged.items()))
+
+
 def _events(text: str) -> Iterator[Event]:
     """The parser's events with offsets in code points: it counts bytes."""
     encoded = text.encode(errors="replace")
@@ -106,11 +111,9 @@ def _events(text: str) -> Iterator[Event]:
         offsets = [at for at, character in enumerate(text + " ") for _ in character.encode(errors="replace")]
     events: Any = pyromark.events_with_range(encoded.decode(), options=pyromark.Options.ENABLE_TABLES)
     for event, place in events:
-        edge = ""
-        name, details = (event, None) if isinstance(event, str) else next(iter(event.items()))
+        edge, (name, details) = "", _unpack(event)
         if name in ("Start", "End"):
-            edge = name
-            name, details = (details, None) if isinstance(details, str) else next(iter(details.items()))
+            edge, (name, details) = name, _unpack(details)
         yield edge, name, details, offsets[place["start"]], offsets[place["end"]]
 
 

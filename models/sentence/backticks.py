@@ -39,6 +39,8 @@ def _is_whole(tokens: list[Token], first: int, last: int) -> bool:
     """Whether the run is all wrappable, and is not a piece of a longer name."""
     if any(token.zone not in _WRAPPABLE or token.role == "block" for token in tokens[first:last]):
         return False
+    if any(token.is_mark and not token.text.isascii() for token in tokens[first:last]):
+        return False  # Emoji and typographic marks are not code.
     if last - first == 1 and tokens[first].zone in (Zone.QUOTATION, Zone.MARKUP):
         return False
     if tokens[first].gap == Gap.NONE and tokens[first - 1].zone not in (Zone.MARKUP, Zone.LINK):

@@ -12,7 +12,7 @@ from models.sentence.features import Reading
 from models.sentence.lexicon import Lexicon, dictionary, misspellings
 from models.sentence.reported import reported_tokens
 from models.sentence.spelling import Evidence
-from models.sentence.tokens import Gap, gap_after, key_of
+from models.sentence.tokens import Gap, gap_after, key_of, opens_sentence
 
 _WORDS = Path(__file__).with_name("words")
 _CODE_MARKS = frozenset("_=$@#\\{}<>|&*+^%~[]`")
@@ -56,6 +56,12 @@ class Caution:
     def may_reword(self, at: int, new: str) -> bool:
         """Whether a change of grammar is safe. These are the places where two forms are right, and differ in sense."""
         clause = self._before(at, 8)
+        if any(token.zone == Zone.MATH for token in self._tokens[max(at - 1, 0) : at + 2]):
+            return False  # A formula may stand for one thing or many.
+        if (self._keys[at] == "to" and new.lower() in cues("auxiliaries")) or self._after(at) == ["/"]:
+            return False
+        if self._keys[at].endswith("ing") and clause[-1:] in (["am"], ["is"], ["are"], ["i'm"]):
+            return new.endswith(("ed", "en"))  # "I am wanting" needs its "am" dropped as well.
         if new.lower() == "cannot":
             return self._after(at, 2)[-1:] not in (["only"], ["just"])
         if new.lower() == "than":
@@ -64,7 +70,15 @@ class Caution:
             "that" not in clause or cues("demanding").isdisjoint(clause)
         )
 
-    def may_respell(self, at: int, opens_sentence: bool) -> bool:
+    def may_be_moving(self, at: int, word: str, inserted: bool) -> bool:
+        """Whether adding or dropping this word may be one half of a change of word order, which no tag can make."""
+        if word not in cues("auxiliaries"):
+            return inserted and word in ("i", "it") and word in self._after(at - 1, 2)
+        return (
+            word in self._after(at - 1, 5) if inserted else not cues("question_words").isdisjoint(self._before(at, 3))
+        )
+
+    def may_respell(self, at: int) -> bool:
         token, suggestion = self._tokens[at], self._reading.suggestions[at]
         text, alone = token.text, token.gap >= Gap.LINE <= gap_after(self._tokens, at)
         if (
@@ -88,10 +102,12 @@ class Caution:
         if self._lexicon[text.lower()].code_share > 0.1:
             return False
         if suggestion.evidence in (Evidence.EDITORS, Evidence.LISTED):
-            return text.islower() or opens_sentence or self._tokens[at].role == "title"
+            return text.islower() or opens_sentence(self._tokens, at) or self._tokens[at].role == "title"
         # A word that no list calls wrong is taken for a name if it has a capital or comes again.
         known_name = self._lexicon[suggestion.text].official_share > 0.5 and self._lexicon[suggestion.text].posts > 200
-        plain = text.islower() or (text.istitle() and (opens_sentence or known_name or self.is_title_case))
+        plain = text.islower() or (
+            text.istitle() and (opens_sentence(self._tokens, at) or known_name or self.is_title_case)
+        )
         return plain and self._uses[text.lower()] < 2 and not self._may_be_a_word(text.lower(), suggestion.text)
 
     def _may_be_a_word(self, key: str, suggestion: str) -> bool:
@@ -99,7 +115,7 @@ class Caution:
         lexicon = self._lexicon
         if key in lexicon.jargon or (len(key) > 4 and key[1:] in dictionary() and key[0] != key[1]):  # As in ulimit.
             return True
-        if suggestion in (re.sub(british, american, key) for british, american in _BRITISH):
+        if any(re.sub(british, american, key) in dictionary() for british, american in _BRITISH):
             return True
         if (stem := _PREFIX.sub("", key)) != key and stem in dictionary() and not suggestion.endswith(stem[1:]):
             return True
@@ -119,13 +135,13 @@ class Caution:
         )
         if (after_number or text[0].isdigit()) and _UNIT.fullmatch(text):
             return False  # Mb is not MB.
-        if (
-            text == "A"
-            or ((new != text.capitalize() or self._lexicon[text].official_share > 0.3)
-            and self._is_literal(at, new))
+        if text == "A" or (
+            (new != text.capitalize() or self._lexicon[text].official_share > 0.3) and self._is_literal(at, new)
         ):
             return False
         if len(text) == 1 and any(token.text in _OPERATORS for token in tokens[max(at - 1, 0) : at + 2]):
+            return False
+        if not self._is_known_name(at, new):
             return False
         if text == "i" and self._is_variable_i(at):
             return False
@@ -138,6 +154,20 @@ class Caution:
                 )
                 return not (option and text.islower() and text != "i")
         return True
+
+    def _is_known_name(self, at: int, new: str) -> bool:
+        """False where the lexicon, which is mostly of programming, is too thin a reason to give a word capitals."""
+        key, entry = self._keys[at], self._lexicon[self._keys[at]]
+        if new.islower() or key.partition("'")[0] == "i" or (new.istitle() and opens_sentence(self._tokens, at)):
+            return True
+        ordinary = key in dictionary() or re.fullmatch(r"[a-z]\w|[a-z]\d+", key)
+        at_home = self._reading.programming and entry.posts >= 60
+        return (
+            not ordinary
+            or at_home
+            or self._tokens[at].text.isupper()
+            or (entry.official_share > 0.85 and key.isalpha())
+        )
 
     def _is_variable_i(self, at: int) -> bool:
         """The pronoun is a subject: it follows no preposition or article, and a verb that agrees with it comes next."""

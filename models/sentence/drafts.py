@@ -30,6 +30,7 @@ class Rule(Enum):
     PRONOUN = Kind.CAPITALS, "The pronoun “I” is a capital."
     OPENING = Kind.CAPITALS, "A sentence starts with a capital."
     NEEDLESS_CAPITALS = Kind.CAPITALS, "“{old}” needs no capitals here."
+    SHOUTING = Kind.CAPITALS, "A run of capitals reads as shouting."
     NAME = Kind.NAME, "The name is written “{new}”."
     PLEASANTRY = Kind.NOISE, "Greetings, thanks and pleas are left out of posts."
     TITLE_TAG = Kind.TITLE_TAG, "The post has this as a tag, so the title need not repeat it."

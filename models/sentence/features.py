@@ -69,6 +69,7 @@ class Reading(NamedTuple):
     suggestions: list[Suggestion]
     windows: list[Window]
     code_words: set[str]  # The words of the post's code.
+    programming: bool
 
 
 class Reader:
@@ -110,7 +111,7 @@ class Reader:
         windows = [
             self._window(first, rows[first:last]) for first, last in _cuts(tokens, [len(row[0]) for row in rows])
         ]
-        return Reading(post.text(field), tokens, suggestions, windows, in_blocks | in_backticks)
+        return Reading(post.text(field), tokens, suggestions, windows, in_blocks | in_backticks, post.site.programming)
 
     def _window(self, first: int, rows: list[tuple[list[int], tuple[int, ...], int]]) -> Window:
         edge = (FEATURE_VALUES - 1,) * FEATURES

@@ -1,5 +1,6 @@
 """Other forms of a word. Only forms that posts really use are offered."""
 
+import re
 from functools import cache
 from pathlib import Path
 
@@ -40,7 +41,7 @@ def inflect(key: str, form: str, lexicon: Lexicon) -> str:
         if ending == "s":
             spellings += [base + "es"] * base.endswith(("s", "x", "z", "h", "o"))
         else:
-            spellings += [base.removesuffix("e") + ending, base + base[-1] + ending]
+            spellings += [re.sub(r"(?<=[aeiouy])([^aeiouy]*)e$", r"\1", base) + ending, base + base[-1] + ending]
         if base.endswith("y") and ending != "ing":
             spellings.append(base[:-1] + ("ies" if ending == "s" else "ied"))
         result = _commonest(spellings, lexicon)

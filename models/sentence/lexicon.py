@@ -63,7 +63,7 @@ class Lexicon:
             {key: Entry(*entry) for key, entry in parts["entries"].items()},
             parts["pairs"],
             parts["corrections"],
-            frozenset(parts.get("jargon", ())),
+            frozenset(parts["jargon"]),
         )
 
 

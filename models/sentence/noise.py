@@ -28,7 +28,8 @@ def is_pleasantry(keys: Sequence[str], strict: bool = True) -> bool:
 
 def pleasantry_drafts(reading: Reading, chances: np.ndarray) -> Iterator[Draft]:
     """Whole sentences, or a greeting that opens one, given each token's chance of being noise."""
-    tokens, runs, resume = reading.tokens, [], 0
+    tokens, resume = reading.tokens, 0
+    runs: list[tuple[int, int]] = []
     for first in np.flatnonzero(chances > 0.3).tolist():
         if first < resume or not (last := _end_of_pleasantry(tokens, chances, first)):
             continue

@@ -16,7 +16,7 @@ from models.sentence.inflection import FORMS
 from models.sentence.lexicon import Lexicon, dictionary
 from models.sentence.spelling import Evidence
 from models.sentence.tags import OTHER, TagSet, recase
-from models.sentence.tokens import SENTENCE_ENDS, Gap, gap_after, key_of, opens_sentence
+from models.sentence.tokens import SENTENCE_ENDS, Gap, Token, gap_after, key_of, opens_sentence
 
 FLOOR = 0.3  # A tag that is less likely than this makes no draft.
 _SURE_TYPO = 0.8  # Below this, an unknown word is as likely to be the name of some library.
@@ -25,14 +25,34 @@ _DO = ("do", "does", "did")
 _FUNCTION_WORDS = Path(__file__).with_name("words") / "function.txt"
 
 
+def _is_operand(token: Token) -> bool:
+    return (
+        token.text.isdigit() or token.text == "-" or (len(token.text) == 1 and token.is_word and token.text not in "iI")
+    )
+
+
+def _runs_of_capitals(tokens: list[Token]) -> list[list[int]]:
+    runs: list[list[int]] = []
+    for at, token in enumerate(tokens):
+        if token.is_word and token.text.isupper():
+            if runs and runs[-1][-1] == at - 1 and token.gap == Gap.SPACE:
+                runs[-1].append(at)
+            else:
+                runs.append([at])
+    return [run for run in runs if len(run) > 1]
+
+
 class Wording:
     """The drafts for one field. What cannot stand alone, as a full stop and the capital after it, is one draft."""
 
     def __init__(self, reading: Reading, chances: Mapping[str, np.ndarray], tags: TagSet, lexicon: Lexicon) -> None:
         self._reading, self._tokens, self._chances = reading, reading.tokens, chances
         self._tags, self._lexicon, self._caution = tags, lexicon, Caution(reading, lexicon)
+        self._shouts = _runs_of_capitals(reading.tokens)
+        self._shouted = {at for run in self._shouts for at in run}
 
     def drafts(self) -> Iterator[Draft]:
+        yield from filter(None, map(self._unshout, self._shouts))
         makers = {
             "word": self._reword,
             "case": self._recase,
@@ -90,6 +110,8 @@ class Wording:
         new = self._tags.rewrite(token.text, tag, suggestion.text, following.text if following else "", self._lexicon)
         if not new:
             return None
+        if new.lower() in ("e.g", "i.e") and self._reading.text[token.end : token.end + 1] != ".":
+            new += "."
         if token.is_mark:
             return self._replace_mark(at, new, chance)
         if tag != "respell" and not self._caution.may_reword(at, new):
@@ -101,7 +123,7 @@ class Wording:
         if tag == "join" and following:
             rule, end = Rule.JOIN, following.end
         elif tag == "respell":
-            if not self._caution.may_respell(at, opens_sentence(self._tokens, at)):
+            if not self._caution.may_respell(at):
                 return None
             rule, chance = Rule.LISTED_MISSPELLING if listed else Rule.TYPO, chance * suggestion.share
             if not listed and chance < _SURE_TYPO:
@@ -109,7 +131,8 @@ class Wording:
         elif token.text[1:] != token.text[1:].lower() and not token.text.isupper():
             return None  # A name such as DataFrame has no grammar.
         cased, chance_of_case = self._cased(new, at)
-        return Draft(token.start, end, cased if chance_of_case > 0.5 else new, rule, chance)
+        fits = chance_of_case > 0.5 and (self._is_name(cased) or cased.islower() != opens_sentence(self._tokens, at))
+        return Draft(token.start, end, cased if fits else new, rule, chance)
 
     def _recase(self, at: int) -> Draft | None:
         token = self._tokens[at]
@@ -117,22 +140,15 @@ class Wording:
             return None
         new, chance = self._cased(token.text, at)
         reworded = self._chances["word"][at, 0] < 0.4 and self._reword(at)
-        if (
-            (token.text.isupper()
-            and len(token.text) > 1
-            and new != self._lexicon[key_of(new)].official)
-            or (token.text.isupper()
-            and new.istitle()
-            and len(new) > 1)
-        ):
-            chance = min(chance, self._chance_of_shouting(at))
+        if token.text.isupper() and (at in self._shouted or not self._is_name(new)):
+            return None  # A single word in capitals is emphasis.
         if chance < FLOOR or not self._caution.may_recase(at, new) or reworded or self._chances["code"][at, 0] < 0.5:
             return None
 
         opening = opens_sentence(self._tokens, at)
         if key_of(new).partition("'")[0] == "i":
             rule = Rule.PRONOUN
-        elif new.islower() or (token.text.isupper() and not self._is_name(new)):
+        elif new.islower():
             rule = Rule.NEEDLESS_CAPITALS
         elif opening and new == new.capitalize():
             rule = Rule.OPENING
@@ -140,6 +156,7 @@ class Wording:
                 chance = min(chance, 1 - float(self._chances["after"][at - 1, 0]))
         else:
             rule = Rule.NAME
+            chance = min(chance, self._chance_of_whole_name(at))
         # These capitals would follow from a change of the mark before them, which then takes them along.
         if (
             rule == Rule.NAME
@@ -154,18 +171,32 @@ class Wording:
             return None
         return Draft(token.start, token.end, new, rule, chance)
 
-    def _chance_of_shouting(self, at: int) -> float:
-        """A run of capitals is lowered whole or not at all. A single word is emphasis, and SQL is not shouted."""
-        tokens, first, last = self._tokens, at, at + 1
-        while at - first < 20 and tokens[first].gap == Gap.SPACE and tokens[first - 1].text.isupper():
-            first -= 1
-        while last - at < 20 and self._word_follows(last - 1) and tokens[last].text.isupper():
-            last += 1
-        keys = {n: key_of(tokens[n].text) for n in range(first, last)}
-        plain = [n for n, key in keys.items() if len(key) > 1 and not self._is_name(tokens[n].text)]
-        if last - first < 2 or sum(key in cues("sql") for key in keys.values()) > len(keys) / 3:
-            return 0.0
-        return min((1 - float(self._chances["case"][n, 0]) for n in plain), default=1.0)
+    def _chance_of_whole_name(self, at: int) -> float:
+        """The "server" of "sql server" gets its capital only if the word before it does."""
+        token, before = self._tokens[at], self._tokens[at - 1]
+        ordinary = token.text in dictionary() and self._lexicon[token.text].official_share < 0.5
+        if not ordinary or token.gap != Gap.SPACE or not before.is_word or not before.text.islower():
+            return 1.0
+        chance = 1 - float(self._chances["case"][at - 1, 0])
+        return chance if chance > 0.03 else 1.0
+
+    def _unshout(self, run: list[int]) -> Draft | None:
+        """A run of capitals is lowered whole or not at all. SQL is not shouted."""
+        tokens = [self._tokens[at] for at in run]
+        if sum(key_of(token.text) in cues("sql") for token in tokens) > len(run) / 3:
+            return None
+        words, chances = [], []
+        for at, token in zip(run, tokens, strict=True):
+            new, chance = self._cased(token.text, at)
+            stays = self._is_name(token.text) or token.text == "I" or key_of(token.text) not in dictionary()
+            if stays and chance < 0.5:
+                words.append(token.text)
+            else:
+                words.append(new)
+                chances.append(chance)
+        if len(chances) < 2 or min(chances) < 0.5 or any(map(self._caution.is_off_limits, run)):
+            return None
+        return Draft(tokens[0].start, tokens[-1].end, " ".join(words), Rule.SHOUTING, sum(chances) / len(chances))
 
     def _sentence_may_end_before(self, at: int) -> bool:
         return at > 0 and (self._tokens[at - 1].is_mark or self._chances["after"][at - 1, 0] < 0.8)
@@ -188,6 +219,8 @@ class Wording:
         neighbours = tokens[max(at - 1, 0) : at] + tokens[at + 1 : at + 2]
         doubled = any(other.text.lower() == token.text.lower() for other in neighbours)
         if not (doubled and token.text.isalpha()) and key_of(token.text) not in read_words(_FUNCTION_WORDS):
+            return None
+        if not doubled and self._caution.may_be_moving(at, key_of(token.text), inserted=False):
             return None
         if opens_sentence(tokens, at):
             if (
@@ -213,6 +246,10 @@ class Wording:
         if words in _DO and self._is_part_of_question_form(
             range(at, min(at + 10, len(self._tokens))), "word", ("base",)
         ):
+            return None
+        if words not in ("a", "the") and "'" in key_of(token.text) and words != "i":
+            return None  # "Where I'm wrong" needs more than an "am".
+        if self._caution.may_be_moving(at, words, inserted=True):
             return None
         rule = Rule.MISSING_ARTICLE if words in ("a", "the") else Rule.MISSING_WORD
         parts = [{"i": "I", "a": self._article_before(at)}.get(word, word) for word in words.split()]
@@ -243,6 +280,8 @@ class Wording:
             return None
         if token.role == "title" and gap >= Gap.LINE and (mark != "?" or "how to " in self._reading.text.lower()):
             return None  # Only a title that is a whole question needs a mark.
+        if gap == Gap.SPACE and all(_is_operand(other) for other in tokens[at : at + 2]):
+            return None  # Spaces alone separate the entries of a cycle or a matrix.
         if mark == "-":
             joinable = token.is_word and self._word_follows(at)
             return Draft(token.end, tokens[at + 1].start, "-", Rule.HYPHEN, chance) if joinable else None

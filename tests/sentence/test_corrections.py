@@ -65,6 +65,8 @@ def test_faults_are_corrected(corrected, typed, expected):
         ("Add an edge from u to v in the graph.", "from u to v"),
         ("It can not only read the file but also write it.", "can not only"),
         ("I tried ON DUPLICATE KEY UPDATE as well.", "ON DUPLICATE KEY UPDATE"),
+        ("The cycle (1 2 3) has order three.", "(1 2 3)"),
+        ("Let me savour the result.", "savour"),
         ("It took 1,250 ms at 10:30 on v2.1.", "1,250 ms at 10:30 on v2.1."),
     ],
 )

@@ -60,9 +60,9 @@ def test_a_tagger_learns_from_a_dump_and_takes_the_shipped_ones_place(tmp_path, 
     settings = [f"encoder={write_encoder(tmp_path / 'bert')}", "learning_rate=0.01", "synthetic=2", "edited=4"]
     recipes.train("corrector", job, settings)
 
-    post = Post(site_named("stackoverflow"), "i read the list and then sort it in the fiel.")
+    post = Post(site_named("stackoverflow"), "i read the list and then sort it in mysql.")
     [assessment] = Pipeline(device="cpu", weights=job.folder).score([post])
-    assert post.edited(assessment.changes).body == "I read the list and then sort it in the fiel."
+    assert post.edited(assessment.changes).body == "I read the list and then sort it in mysql."
     assert recipes.evaluate("corrector", job)["edited body"]["f05"] == 1
     assert str(tmp_path) not in (job.folder / "corrector.json").read_text()
 

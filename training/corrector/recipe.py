@@ -9,10 +9,11 @@ import torch
 from torch.nn import functional
 
 from models.network.device import autocast, choose_device, to_device
+from models.network.weights import save_card
 from models.post.change import FIELDS
 from models.sentence.corrector import Corrector
 from models.sentence.features import Source
-from models.sentence.model import Model
+from models.sentence.model import NAME, Model
 from models.sentence.network import Tagger
 from training.corrector.corpus import Corpus, gather
 from training.corrector.examples import Labelled, Mixture, to_batch
@@ -50,7 +51,7 @@ class Settings:
 
 
 def train(job: Job, settings: Settings) -> None:
-    corpora = _gather(job, settings, ("train", "validation"))
+    corpora = _gather(job, settings, ("train", "validation", "test"))
     corpus, held_out = corpora["train"], corpora["validation"]
     say("corrector: aligning edits")
     complete = align_pairs(corpus.complete)
@@ -84,10 +85,10 @@ def train(job: Job, settings: Settings) -> None:
     say("corrector: calibrating")
     model.calibration = calibrate(Corrector(model, choose_device(job.device)), held_out.complete)
     earlier = [*model.card.get("continues", []), model.card["command"]] if settings.start else []
-    model.save(
-        job.folder,
-        job.card(encoder=model.card.get("encoder", settings.encoder), continues=earlier, texts=mixture.sizes),
-    )
+    encoder = model.card.get("encoder", Path(settings.encoder).name)
+    model.save(job.folder, job.card(encoder=encoder, continues=earlier, texts=mixture.sizes))
+    saved = Model.load(job.folder)
+    save_card(NAME, job.folder, saved.card | {"figures": _figures(saved, corpora["test"], job)})
 
 
 def _new_model(corpus: Corpus, complete: list[Aligned], encoder: str) -> Model:
@@ -120,18 +121,21 @@ def _tag_figures(network: Tagger, batches: list[Labelled]) -> dict[str, float]:
 
 
 def evaluate(job: Job, settings: Settings) -> dict[str, Any]:
-    """Figures for titles and bodies, against complete corrections and against people's edits, where there are any."""
-    corpus = _gather(job, settings, ("test",))["test"]
-    corrector = Corrector(Model.load(job.folder), choose_device(job.device))
-    figures = {
+    model = Model.load(job.folder)
+    if figures := _figures(model, _gather(job, settings, ("test",))["test"], job):
+        return figures
+    raise TrainingError("These dumps hold no held-out English edits to evaluate on.")
+
+
+def _figures(model: Model, corpus: Corpus, job: Job) -> dict[str, Any]:
+    """For titles and bodies, against complete corrections and against people's edits, where there are any."""
+    corrector = Corrector(model, choose_device(job.device))
+    return {
         f"{name} {field}": report(corrector, chosen)
         for name, pairs in (("complete", corpus.complete), ("edited", corpus.edited))
         for field in FIELDS
         if (chosen := [pair for pair in pairs if pair.field == field])
     }
-    if not figures:
-        raise TrainingError("These dumps hold no held-out English edits to evaluate on.")
-    return figures
 
 
 def _gather(job: Job, settings: Settings, splits: tuple[Split, ...]) -> dict[Split, Corpus]:

@@ -11,7 +11,7 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 from models.assessment import DEFAULT_THRESHOLDS
-from models.post import Change
+from models.post import Change, Kind
 from models.post.guard import guard
 from models.sentence.corrector import Corrector
 from models.sentence.drafts import Rule
@@ -41,8 +41,14 @@ def calibrate(corrector: Corrector, pairs: list[Pair]) -> dict[str, list[float]]
             if field == pair.field and draft.rule != Rule.TITLE_TAG
         }
         for change, right in _judge(ChangeScores(), pair, list(draft_of)):
-            outcomes[f"{pair.field} {draft_of[change].rule.name}"].append((draft_of[change].logit, right))
+            if not _is_layout(text, change):
+                outcomes[f"{pair.field} {draft_of[change].rule.name}"].append((draft_of[change].logit, right))
     return {rule: _fit(*np.array(found).T) for rule, found in sorted(outcomes.items())}
+
+
+def _is_layout(text: str, change: Change) -> bool:
+    """Only spaces beside punctuation are scored, so the reference has no verdict on one beside a bracket."""
+    return change.kind == Kind.SPACING and not set(text[max(change.start - 1, 0) : change.end + 1]) & set(",.;:?!")
 
 
 def _fit(logits: np.ndarray, right: np.ndarray) -> list[float]:
