@@ -16,6 +16,11 @@ _IMAGE = rf"!\[[^\[\]]{{0,500}}\]{_TARGET}"
 _PICTURE = re.compile(rf"\[{_IMAGE}\]{_TARGET}|{_IMAGE}|\[enter image description here\]{_TARGET}")
 _DEFINITION = re.compile(r"\s*\[([^\[\]]+)\]:\s*<?([^\s<>]+)")
 _BRACKETED = re.compile(r"\[([^\[\]]{1,200})\]")
+_REFERENCE = re.compile(r"\]\[([^\[\]]{1,200})(?=\])")
+_ANCHOR = re.compile(r"<(/?)a[\s>]", re.I)
+# Text straight under a definition may be the rest of it, such as its title.
+_DEFINITION_END = re.compile(r"[ \t]*(?:\Z|\r?\n(?=[ \t\r]*(?:\Z|\n|\[[^\[\]\n]{1,200}\]:)))")
+_CODE = (Zone.CODE_BLOCK, Zone.INLINE_CODE, Zone.SNIPPET)
 _MAY_REFER = (Zone.LINK, Zone.IMAGE, Zone.BLOCK_QUOTE, Zone.TABLE, Zone.HTML)
 
 
@@ -30,9 +35,11 @@ class Picture(NamedTuple):
 
 def pictures_in(post: Post) -> list[Picture]:
     """Those that could give way to text: not one in a quotation or table, or that links to anything but itself."""
-    layout, pictures = post.layout("body"), []
+    layout = post.layout("body")
+    pictures: list[Picture] = []
     urls = _definitions(layout)
     links = layout.spans_of(Zone.LINK)
+    anchors = [tag for span in layout.spans_of(Zone.HTML) for tag in _ANCHOR.finditer(post.body, span.start, span.end)]
     lines = {(line.start, line.end) for line in layout.lines if line.role != "heading"}
     for found in _PICTURE.finditer(post.body):
         start, end = found.span()
@@ -45,7 +52,13 @@ def pictures_in(post: Post) -> list[Picture]:
         targets.update(filter(None, found.groups()[1::2]))
         at = bisect_left(links, start, key=lambda link: link.start)
         in_a_link = at and post.body[links[at - 1].start : links[at - 1].end] == "["
-        if len(targets) == 1 and not in_a_link:
+        at = bisect_left(anchors, start, key=lambda tag: tag.start())
+        in_an_anchor = at and not anchors[at - 1][1]
+        # Two formulas that touch would have "$$" between them.
+        touches = "$" in (post.body[start - 1 : start], post.body[end : end + 1]) or (
+            pictures and pictures[-1].end == start
+        )
+        if len(targets) == 1 and not (in_a_link or in_an_anchor or touches):
             pictures.append(Picture(start, end, targets.pop(), (start, end) in lines))
     return pictures
 
@@ -68,10 +81,9 @@ def definition_removals(post: Post, changes: Iterable[Change]) -> list[Change]:
     unused = _labels_in_use(post) - _labels_in_use(post.edited(replaced))
     definitions = post.layout("body").spans_of(Zone.DEFINITION)
     for span in definitions:
-        if _label(body[span.start : span.end]) not in unused:
+        if _label(body[span.start : span.end]) not in unused or not (rest := _DEFINITION_END.match(body, span.end)):
             continue
-        start = len(body[: span.start].rstrip(" "))
-        end = span.end + len(re.match(r"[ \t]*(?:\r?\n)?", body[span.end :])[0])  # type: ignore[index]
+        start, end = len(body[: span.start].rstrip(" ")), rest.end()
         before = len(body[:start].rstrip())
         if end == len(body) and not any(other.start < before <= other.end for other in definitions):
             start = before
@@ -87,7 +99,7 @@ def uses_definition(post: Post, definition: str) -> bool:
 def lost_definitions(before: Post, after: Post) -> list[str]:
     """The labels whose definition has gone though the text still refers to them."""
     gone = _definitions(before.layout("body")).keys() - _definitions(after.layout("body")).keys()
-    return sorted(gone & {_key(label) for label in re.findall(r"\]\[([^\[\]]{1,200})\]", after.body)})
+    return sorted(gone & _references(after))
 
 
 def _definitions(layout: Layout) -> defaultdict[str, set[str]]:
@@ -100,7 +112,18 @@ def _definitions(layout: Layout) -> defaultdict[str, set[str]]:
 
 def _labels_in_use(post: Post) -> set[str]:
     spans = post.layout("body").spans_of(*_MAY_REFER)
-    return {_key(label) for span in spans for label in _BRACKETED.findall(post.body, span.start, span.end)}
+    labels = {_key(label) for span in spans for label in _BRACKETED.findall(post.body, span.start, span.end)}
+    return labels | _references(post)
+
+
+def _references(post: Post) -> set[str]:
+    """By their look, since one may have lost its definition, or lie between two stray dollar signs."""
+    layout = post.layout("body")
+    return {
+        _key(found[1])
+        for found in _REFERENCE.finditer(post.body)
+        if not any(span.zone in _CODE for span in layout.spans_in(*found.span()))
+    }
 
 
 def _label(definition: str) -> str | None:

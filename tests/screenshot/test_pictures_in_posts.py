@@ -42,7 +42,9 @@ def test_a_picture_gives_way_with_its_definition(body, expected):
     assert replaced(body) == expected
 
 
-@pytest.mark.parametrize("use", ["see [this][1]", "see [1]", "> ![again][1]", "|a|\n|-|\n|![again][1]|"])
+@pytest.mark.parametrize(
+    "use", ["see [this][1]", "see [1]", "> ![again][1]", "|a|\n|-|\n|![again][1]|", "It is $5 [here][1] or $6."]
+)
 def test_a_definition_that_is_used_elsewhere_stays(use):
     rest = f"\n\n{use}\n\n  [1]: {URL}"
     assert replaced(UPLOAD + rest, only=slice(1)) == "$$x^2$$" + rest
@@ -56,6 +58,9 @@ def test_a_definition_that_is_used_elsewhere_stays(use):
         f"> ![a]({URL})",
         f"[![a]({URL})](https://source.org/book)",
         f"[see ![a]({URL}) there](https://source.org/book)",
+        f'<a href="https://source.org/book">![a]({URL})</a>',
+        f"$y$![a]({URL})",
+        f"![a]({URL})$y$",
         f"[my attempt]({URL})",
         f"\\![a]({URL})",
         "![a][missing]",
@@ -95,3 +100,24 @@ def test_an_edit_that_breaks_a_reference_is_refused():
     post, _ = replacing(f"Why does this integral converge?\n\n{UPLOAD}\n\n  [1]: {URL}")
     draft = compose(Config(), post, [], keep=[], body=f"Why does this converge, then?\n\n{UPLOAD}")
     assert draft.problems == ["The body still refers to [1], but its link definition is gone."]
+
+
+def test_a_definition_of_two_lines_is_not_half_removed():
+    rest = f'\n\n  [1]: {URL}\n    "The formula"'
+    assert replaced(UPLOAD + rest) == "$$x^2$$" + rest
+
+
+def test_a_picture_after_an_html_link_gives_way():
+    link = '<a href="https://source.org">Here</a>: '
+    assert replaced(f"{link}![a]({URL})") == f"{link}$x^2$"
+
+
+def test_of_two_pictures_that_touch_only_one_gives_way():
+    assert replaced(f"![a]({URL})![b]({URL})") == f"$x^2$![b]({URL})"
+
+
+@pytest.mark.parametrize(("index", "stays"), [("`a[0][1]`", False), ("$a[0][1]$", True)])
+def test_an_index_that_looks_like_a_reference_does_not_stop_the_edit(index, stays):
+    post, changes = replacing(f"Why is {index} given by this formula, then?\n\n{UPLOAD}\n\n  [1]: {URL}")
+    draft = compose(Config(), post, changes, keep=range(len(changes)))
+    assert (draft.problems, URL in draft.edit.body) == ([], stays)
