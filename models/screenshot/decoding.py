@@ -19,6 +19,8 @@ class Animated(BadPicture):
 
 def decode(data: bytes, max_pixels: int) -> Image.Image:
     """The picture in RGB. Its size is checked before its pixels are read."""
+    if not data:
+        raise BadPicture("it is empty")
     try:
         with Image.open(BytesIO(data), formats=_FORMATS) as file:
             if file.width * file.height > max_pixels:
@@ -34,7 +36,7 @@ def decode(data: bytes, max_pixels: int) -> Image.Image:
         raise BadPicture(f"it is not a {', '.join(_FORMATS[:-1])} or {_FORMATS[-1]} picture") from error
     except BadPicture:
         raise
-    except (OSError, ValueError, SyntaxError, struct.error) as error:
+    except (OSError, ValueError, SyntaxError, IndexError, struct.error) as error:
         raise BadPicture(f"it is damaged ({error})") from error
 
 

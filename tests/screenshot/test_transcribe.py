@@ -9,7 +9,8 @@ from typer.testing import CliRunner
 
 from bot.cli import build_app
 from bot.pictures.readers import Readers
-from tests.screenshot.drawn import FORMULA, plot, screenshot, unreadable
+from models.screenshot.decoding import BadPicture, decode
+from tests.screenshot.drawn import FORMULA, as_bytes, plot, screenshot, unreadable
 
 
 @pytest.fixture
@@ -67,3 +68,16 @@ def test_a_hub_without_the_model_is_reported_and_the_first_reader_goes_on(files,
     result = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=600, check=False)
     assert (result.returncode, result.stdout) == (0, f"formula.png: {FORMULA}\n")
     assert "The second picture reader, ibm-granite/granite-docling-258M, cannot be loaded" in result.stderr
+
+
+@pytest.mark.parametrize("kind", ["GIF", "PNG", "WEBP"])
+def test_an_animation_cut_off_anywhere_is_never_a_crash(kind):
+    small = screenshot().resize((30, 10))
+    data = as_bytes(small, kind, save_all=True, append_images=[ImageOps.mirror(small)])
+    causes = set()
+    for length in range(len(data)):
+        try:
+            decode(data[:length], 1000)
+        except BadPicture as error:
+            causes.add(str(error).split(" (")[0])
+    assert {"it is empty", "it is damaged"} <= causes
