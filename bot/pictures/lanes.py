@@ -100,8 +100,10 @@ class Lanes:
         return stored_post(self._store, post.site, post.post_id) == (post, lane)
 
     def _fetch(self, post: SitePost) -> Future[dict[Picture, bytes]]:
-        settings = self._config.pictures
-        pictures = wanted_pictures(settings, model_post(self._config, self._store, post))
+        settings, policy = self._config.pictures, self._drafter.policy(post.site)
+        text = model_post(self._config, self._store, post)
+        ruled_out = Kind.SCREENSHOT in policy.kinds_off or policy.skips(text)
+        pictures = [] if ruled_out else wanted_pictures(settings, text)
 
         def files() -> Iterator[tuple[Picture, bytes]]:
             for picture in pictures:
@@ -109,6 +111,8 @@ class Lanes:
                     yield picture, fetch(picture.url, settings)
                 except FetchFailed as error:
                     log.info("%s: a picture in post %d is left alone: %s.", post.site, post.post_id, error)
+                except Exception as error:  # It would recur at every try, and the post would never leave its lane.
+                    log.warning("%s: a picture in post %d could not be fetched: %r", post.site, post.post_id, error)
 
         return in_background(lambda: dict(files()))
 
@@ -122,14 +126,9 @@ class Lanes:
         readers, text = self._readers, model_post(self._config, self._store, post)
         thresholds = self._drafter.policy(post.site).for_scorer
         least = thresholds[Kind.SCREENSHOT]
-        try:
+        seen: list[_Seen] = []
+        with _sparing_the_post(post, done):
             seen = self._read(files, thorough, least)
-        except ScorerUnavailable as error:
-            done.fault(post.site, str(error))
-            seen = []
-        except Exception as error:  # The rest of the post still deserves its edit.
-            done.fault(post.site, f"The pictures in post {post.post_id} could not be read: {error!r}")
-            seen = []
 
         doubtful = any(one.transcript.wants_second_reader(least) for one in seen)
         if doubtful and lane is PostStatus.PICTURES and readers.has_second:
@@ -138,10 +137,12 @@ class Lanes:
                     set_status(self._store, post, PostStatus.SLOW_PICTURES)
             return
 
-        evidence = {change: _evidence(text, one) for one in seen if (change := _change(text, one, least))}
         [result] = score_each(self._scorer, [text], thresholds)
-        if evidence and isinstance(result, Assessment):
-            result = _with_pictures(text, result, list(evidence))
+        evidence: dict[Change, Evidence] = {}
+        with _sparing_the_post(post, done):
+            evidence = {change: _evidence(text, one) for one in seen if (change := _change(text, one, least))}
+            if evidence and isinstance(result, Assessment):
+                result = _with_pictures(text, result, list(evidence))
         with self._store.transaction():
             if self._is_in(post, lane):  # Otherwise it was edited meanwhile, or another process got here first.
                 status = self._drafter.record(post, text, result)
@@ -166,6 +167,17 @@ class Lanes:
             return seen
         transcripts = self._readers.reread([one.image for one in seen], [one.transcript for one in seen], least)
         return [one._replace(transcript=transcript) for one, transcript in zip(seen, transcripts, strict=True)]
+
+
+@contextmanager
+def _sparing_the_post(post: SitePost, done: Round) -> Iterator[None]:
+    """Whatever becomes of its pictures, the rest of the post still deserves its edit."""
+    try:
+        yield
+    except ScorerUnavailable as error:
+        done.fault(post.site, str(error))
+    except Exception as error:
+        done.fault(post.site, f"The pictures in post {post.post_id} could not be read: {error!r}")
 
 
 def _change(post: Post, seen: _Seen, threshold: float) -> Change | None:

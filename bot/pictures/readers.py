@@ -55,8 +55,12 @@ class Readers:
         doubtful = [at for at, transcript in enumerate(results) if transcript.wants_second_reader(least)]
         if doubtful and (second := self._load_second()):
             asked = [(pictures[at], results[at]) for at in doubtful]
-            for at, transcript in zip(doubtful, self._first().reread(asked, second, least), strict=True):
-                results[at] = transcript
+            try:
+                for at, transcript in zip(doubtful, self._first().reread(asked, second, least), strict=True):
+                    results[at] = transcript
+                self.notice = ""
+            except Exception as error:  # Such as a lack of memory. The first reader's work still stands.
+                self._give_notice("has failed", error)
         return results
 
     def _first(self) -> "Transcriber":
@@ -84,11 +88,14 @@ class Readers:
 
             self._second, self.notice = Granite(folder, self._config.scoring.device, lambda: self._wait(0)), ""
         except Exception as error:
-            cause = str(error).strip().split("\n")[0] or type(error).__name__
-            self.notice = f"The second picture reader, {name}, cannot be loaded, so fewer pictures are read: {cause}"
             self._download, self._next_try = None, time.monotonic() + _RETRY_SECONDS
-            log.warning("%s", self.notice)
+            self._give_notice("cannot be loaded", error)
         return self._second
+
+    def _give_notice(self, trouble: str, error: Exception) -> None:
+        name, cause = self._config.pictures.second_reader, str(error).strip().split("\n")[0] or type(error).__name__
+        self.notice = f"The second picture reader, {name}, {trouble}, so fewer pictures are read: {cause}"
+        log.warning("%s", self.notice)
 
 
 def model_folder(name: str) -> Path:

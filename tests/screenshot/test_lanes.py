@@ -1,11 +1,12 @@
 """Posts with pictures, from the practice site to the queue."""
 
 import threading
+from types import SimpleNamespace
 
 import pytest
 
 from bot.desk import create_app
-from bot.pictures import readers
+from bot.pictures import lanes, readers
 from bot.pictures.readers import Readers
 from bot.practice.site import Text
 from bot.service import scheduled
@@ -22,9 +23,10 @@ def start(world, host, transcriber, monkeypatch):
     world.site.sites.append("math")
     monkeypatch.setattr(Readers, "_first", lambda self: transcriber)
 
-    def restart(**pictures):
+    def restart(scoring=None, **pictures):
         settings = {"hosts": [host.url], "second_reader": None} | pictures
-        return world.restart(sites=["math", "stackoverflow"], pictures=settings, submit={"interval_seconds": 0.05})
+        sections = {"pictures": settings, "submit": {"interval_seconds": 0.05}, "scoring": scoring or {}}
+        return world.restart(sites=["math", "stackoverflow"], **sections)
 
     return restart
 
@@ -145,3 +147,34 @@ def test_posts_that_wait_for_their_pictures_outlast_a_restart(world, host, start
     bot.poll()
     assert "Still reading the pictures in 1 post." in create_app(bot.review).test_client().get("/").text
     assert str(start().read_pictures(slow=False)) == "1 proposed"
+
+
+def fail(*arguments):
+    raise RuntimeError("out of memory")
+
+
+def test_nothing_is_fetched_while_the_kind_is_switched_off(world, host, start):
+    publish(world, host.upload(as_bytes(screenshot())))
+    [proposal] = poll_and_read(start(scoring={"kinds": {"screenshot": False}}))
+    assert ({change.kind for change in proposal.changes}, host.asked) == ({Kind.SPELLING}, [])
+
+
+@pytest.mark.parametrize("step", ["fetch", "_evidence", "definition_removals"])
+def test_an_unforeseen_fault_leaves_no_post_in_its_lane(world, host, start, monkeypatch, step):
+    monkeypatch.setattr(lanes, step, fail)
+    publish(world, host.upload(as_bytes(screenshot())))
+    bot = start()
+    bot.poll()
+    bot.read_pictures(slow=False)
+    [proposal] = bot.review.queue()
+    assert {change.kind for change in proposal.changes} == {Kind.SPELLING}
+
+
+def test_a_second_reader_that_fails_costs_nothing_that_the_first_has_read(world, host, start, monkeypatch):
+    monkeypatch.setattr(Readers, "_load_second", lambda self: SimpleNamespace(read=fail))
+    hard = f"![hard]({host.upload(as_bytes(unreadable()))})"
+    publish(world, host.upload(as_bytes(screenshot())), text=f"{FAULTY}\r\n\r\n{hard}")
+    bot = start(second_reader="someone/model")
+    [proposal] = poll_and_read(bot)
+    assert proposal.edit.body == f"{FIXED}\r\n\r\n{hard}\r\n\r\n$${FORMULA}$$"
+    assert "has failed, so fewer pictures are read: out of memory" in create_app(bot.review).test_client().get("/").text

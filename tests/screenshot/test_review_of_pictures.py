@@ -7,8 +7,10 @@ from tests.support import TypoScorer, wait_until
 FORMULA = r"$$x = \frac{-b \pm \sqrt{b^2 - 4ac}}{2a}$$"
 
 
-def test_the_demos_screenshot_goes_from_the_desk_to_the_practice_site(page):
-    config = Config.model_validate({"desk": {"port": 0}, "pictures": {"second_reader": None}})
+def test_the_demos_screenshot_goes_from_the_desk_to_the_practice_site_with_no_download(page, monkeypatch):
+    downloads = []
+    monkeypatch.setattr("bot.pictures.readers.model_folder", downloads.append)
+    config = Config.model_validate({"desk": {"port": 0}})
     with running_demo(config, TypoScorer(), [], review_seconds=None, pace=0.1, with_picture=True) as demo:
         [proposal] = wait_until(demo.bot.review.queue, 180)
         page.goto(f"{demo.desk_url}/proposals/{proposal.id}")
@@ -41,3 +43,4 @@ def test_the_demos_screenshot_goes_from_the_desk_to_the_practice_site(page):
         )
         assert "by hand" not in suggestion.comment
         assert not demo.site.errors
+    assert downloads == []
