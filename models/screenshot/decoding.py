@@ -4,6 +4,7 @@ import struct
 from io import BytesIO
 
 from PIL import Image, ImageOps, ImageStat
+from PIL.GifImagePlugin import GifImageFile
 
 _FORMATS = ("PNG", "JPEG", "GIF", "WEBP", "BMP")
 _MOST_FRAMES = 4  # Some tools save a still picture as a few equal frames.
@@ -41,6 +42,8 @@ def decode(data: bytes, max_pixels: int) -> Image.Image:
 
 
 def _moves(file: Image.Image, first: Image.Image) -> bool:
+    if isinstance(file, GifImageFile):  # A later frame may claim any size, and seeking to it takes that memory.
+        return file.is_animated
     for frame in range(1, _MOST_FRAMES + 1):
         try:
             file.seek(frame)

@@ -1,15 +1,16 @@
 import json
 import os
+import struct
 import subprocess
 import sys
 
 import pytest
-from PIL import ImageOps
+from PIL import Image, ImageOps
 from typer.testing import CliRunner
 
 from bot.cli import build_app
 from bot.pictures.readers import Readers
-from models.screenshot.decoding import BadPicture, decode
+from models.screenshot.decoding import Animated, BadPicture, decode
 from tests.screenshot.drawn import FORMULA, as_bytes, plot, screenshot, unreadable
 
 
@@ -81,3 +82,14 @@ def test_an_animation_cut_off_anywhere_is_never_a_crash(kind):
         except BadPicture as error:
             causes.add(str(error).split(" (")[0])
     assert {"it is empty", "it is damaged"} <= causes
+
+
+def test_a_gifs_later_frame_cannot_pass_the_limit_on_pixels(monkeypatch):
+    first, second = (Image.new("RGB", (8, 8), colour) for colour in ("red", "blue"))
+    data = as_bytes(first, "GIF", save_all=True, append_images=[second], disposal=2)
+    head, _, tail = data.rpartition(b"," + struct.pack("<4H", 0, 0, 8, 8))
+    fill, sizes = Image.core.fill, []
+    monkeypatch.setattr(Image.core, "fill", lambda mode, size, *rest: sizes.append(size) or fill(mode, size, *rest))
+    with pytest.raises(Animated):
+        decode(head + b"," + struct.pack("<4H", 0, 0, 2000, 2000) + tail, 1000)
+    assert set(sizes) == {(8, 8)}
