@@ -24,8 +24,8 @@ def label_drafts(reading: Reading, chances: np.ndarray, tags: Sequence[str]) -> 
         opening = label.groupdict().get("opening", "")
         end = label.end() - len(opening)
         rest = title[: label.start()] + title[end:]
-        if name in tags and len(rest.split()) >= 4 and len(rest) >= 20:
-            inside = [at for at, token in enumerate(reading.tokens) if label.start() <= token.start < end]
+        inside = [at for at, token in enumerate(reading.tokens) if label.start() <= token.start < end]
+        if name in tags and inside and len(rest.split()) >= 4 and len(rest) >= 20:
             plain = opening in dictionary() and title[label.end() : label.end() + 1] == " "
             span_end, new = (label.end(), opening.capitalize()) if plain else (end, "")
             yield Draft(label.start(), span_end, new, Rule.TITLE_TAG, float(chances[inside].mean()))

@@ -78,6 +78,12 @@ def test_a_title_is_corrected_without_markup(corrected):
     assert corrected("", "how to call get_name() from javascript?") == "How to call get_name() from JavaScript?"
 
 
+def test_a_label_leaves_a_title_only_if_it_is_a_tag(corrected):
+    title = "C# - How do I sort a list of names?"
+    assert corrected("", title, tags=("c#",)) == "How do I sort a list of names?"
+    assert corrected("", title, tags=("sorting",)).startswith("C#")
+
+
 def test_other_languages_are_left_alone(corrected):
     spanish = "hola, tengo un problema con una lista en python , no se como ordenarla"
     assert corrected(spanish) == spanish
