@@ -48,7 +48,9 @@ class NeedDetector:
             probabilities = (self.network.pool(maps) @ head.T + bias).sigmoid().tolist()
             for words, feature_map, row in zip(batch, maps, probabilities, strict=True):
                 # With no words, the network would only repeat its biases.
-                found = zip(tasks, row if words else [0.0] * len(tasks), window_evidence(feature_map, head), strict=True)
+                found = zip(
+                    tasks, row if words else [0.0] * len(tasks), window_evidence(feature_map, head), strict=True
+                )
                 results.append({task: Need(round(p, 4), key_phrases(evidence, words)) for task, p, evidence in found})
         return results
 
