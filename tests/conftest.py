@@ -1,16 +1,21 @@
+import os
+import shutil
 from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import expect, sync_playwright
 
 from bot import practice
 from bot.config import Config
 from bot.demo import running_demo
 from bot.serving import serve
+from tests.desk.browser import guarded_page
 from tests.office import Office
 from tests.support import JumpingClock, TypoScorer, Wire, World
 
 SHARED = Path(__file__).parents[2] / "shared"
+expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(autouse=True)
@@ -54,3 +59,20 @@ def start_demo():
             return running.enter_context(running_demo(config, scorer or TypoScorer(), posts, review_seconds, pace))
 
         yield start
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    path = shutil.which("chromium") or shutil.which("chromium-browser")
+    if path is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("The browser tests need chromium on the PATH")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def page(chromium):
+    with guarded_page(chromium) as page:
+        yield page

@@ -6,7 +6,6 @@ from werkzeug.wrappers import Request, Response
 
 from bot.serving import serve
 from models.screenshot.transcriber import Transcriber
-from tests.desk.conftest import chromium, page  # noqa: F401
 
 
 @dataclass
