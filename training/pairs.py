@@ -12,7 +12,7 @@ from rapidfuzz.distance import Indel
 
 from models.post import Field, Post, Site
 from models.post.change import FIELDS
-from models.recurrent.sentences import sentence_ranges
+from models.post.sentences import sentence_ranges
 from training.dump import COMMUNITY_USER, Dump, History, Version
 
 Split = Literal["train", "validation", "test"]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from models.latex import tex
 from models.latex.tables import Role, roles
 from models.post import Layout, Span, Zone
-from models.recurrent.sentences import sentence_ranges
+from models.post.sentences import sentence_ranges
 
 _PLAIN = re.compile(r"\\[A-Za-z]+|\\[{}]|(?:[0-9]+|(?<![\w.)$])(?=\.[0-9]))(?:\.[0-9]+)?|[A-Za-zÀ-ÖÙ-öø-ÿ]+|\.{2,}|\S")
 _IN_A_FORMULA = re.compile(r"[\w)\]}!][*_]{1,2}[\w(\[{]")

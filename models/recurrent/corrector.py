@@ -11,10 +11,10 @@ from models.network.device import choose_device
 from models.network.weights import load_weights
 from models.post import Change, Field, Post, settle
 from models.post.change import FIELDS
+from models.post.sentences import sentence_ranges
 from models.recurrent.differences import Difference, differences, kind_of
 from models.recurrent.network import LONGEST, EncoderDecoder, to_text, to_tokens
 from models.recurrent.placeholders import Masked, mask
-from models.recurrent.sentences import sentence_ranges
 
 NAME = "recurrent"
 _BATCH, _BEAMS = 64, 5
