@@ -12,7 +12,7 @@ from models.sentence.features import Reading
 from models.sentence.lexicon import Lexicon, dictionary, misspellings
 from models.sentence.reported import reported_tokens
 from models.sentence.spelling import Evidence
-from models.sentence.tokens import Gap, gap_after, key_of, opens_sentence
+from models.sentence.tokens import Gap, gap_after, is_pronoun_i, key_of, opens_sentence
 
 _WORDS = Path(__file__).with_name("words")
 _CODE_MARKS = frozenset("_=$@#\\{}<>|&*+^%~[]`")
@@ -158,7 +158,7 @@ class Caution:
     def _is_known_name(self, at: int, new: str) -> bool:
         """False where the lexicon, which is mostly of programming, is too thin a reason to give a word capitals."""
         key, entry = self._keys[at], self._lexicon[self._keys[at]]
-        if new.islower() or key.partition("'")[0] == "i" or (new.istitle() and opens_sentence(self._tokens, at)):
+        if new.islower() or is_pronoun_i(key) or (new.istitle() and opens_sentence(self._tokens, at)):
             return True
         ordinary = key in dictionary() or re.fullmatch(r"[a-z]\w|[a-z]\d+", key)
         at_home = self._reading.programming and entry.posts >= 60

@@ -1,10 +1,19 @@
-"""The short word lists of words/cues.toml."""
+"""The short word lists in words/."""
 
 import tomllib
 from functools import cache
 from pathlib import Path
 
+from models.post.wordlists import read_words
+
+_WORDS = Path(__file__).with_name("words")
+
 
 @cache
 def cues(name: str) -> frozenset[str]:
-    return frozenset(tomllib.loads((Path(__file__).with_name("words") / "cues.toml").read_text(encoding="utf-8"))[name])
+    return frozenset(tomllib.loads((_WORDS / "cues.toml").read_text(encoding="utf-8"))[name])
+
+
+def function_words() -> frozenset[str]:
+    """The only words that the tagger may insert or delete."""
+    return read_words(_WORDS / "function.txt")

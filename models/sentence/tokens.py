@@ -106,6 +106,11 @@ def spell_out(tokens: list[Token]) -> str:
     return "".join(" " * (token.gap != Gap.NONE) + token.text for token in tokens).strip()
 
 
+def is_pronoun_i(text: str) -> bool:
+    """Whether the word is "I" or one of its contractions, in either case."""
+    return key_of(text).partition("'")[0] == "i"
+
+
 def key_of(text: str) -> str:
     """The form under which a token is looked up: lower case, straight apostrophes, and a run of marks cut to two."""
     key = text.lower().replace("’", "'")

@@ -2,27 +2,24 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from pathlib import Path
 
 import numpy as np
 
 from models.post import Zone
-from models.post.wordlists import read_words
 from models.sentence.caution import Caution
-from models.sentence.cues import cues
+from models.sentence.cues import cues, function_words
 from models.sentence.drafts import Draft, Rule
 from models.sentence.features import Reading
 from models.sentence.inflection import FORMS
 from models.sentence.lexicon import Lexicon, dictionary
 from models.sentence.spelling import Evidence
 from models.sentence.tags import OTHER, TagSet, recase
-from models.sentence.tokens import SENTENCE_ENDS, Gap, Token, gap_after, key_of, opens_sentence
+from models.sentence.tokens import SENTENCE_ENDS, Gap, Token, gap_after, is_pronoun_i, key_of, opens_sentence
 
 FLOOR = 0.3  # A tag that is less likely than this makes no draft.
 _SURE_TYPO = 0.8  # Below this, an unknown word is as likely to be the name of some library.
 _MARKS = frozenset(",.?!:;")
 _DO = ("do", "does", "did")
-_FUNCTION_WORDS = Path(__file__).with_name("words") / "function.txt"
 
 
 def _is_operand(token: Token) -> bool:
@@ -81,7 +78,7 @@ class Wording:
 
     def _is_fit_case(self, old: str, new: str) -> bool:
         key = key_of(old)
-        if new == self._lexicon[key].official or key.partition("'")[0] == "i":
+        if new == self._lexicon[key].official or is_pronoun_i(old):
             return True
         if new.isupper() and len(new) > 1:
             return key not in dictionary() and len(key) <= 5
@@ -146,7 +143,7 @@ class Wording:
             return None
 
         opening = opens_sentence(self._tokens, at)
-        if key_of(new).partition("'")[0] == "i":
+        if is_pronoun_i(new):
             rule = Rule.PRONOUN
         elif new.islower():
             rule = Rule.NEEDLESS_CAPITALS
@@ -218,7 +215,7 @@ class Wording:
         tokens, token = self._tokens, self._tokens[at]
         neighbours = tokens[max(at - 1, 0) : at] + tokens[at + 1 : at + 2]
         doubled = any(other.text.lower() == token.text.lower() for other in neighbours)
-        if not (doubled and token.text.isalpha()) and key_of(token.text) not in read_words(_FUNCTION_WORDS):
+        if not (doubled and token.text.isalpha()) and key_of(token.text) not in function_words():
             return None
         if not doubled and self._caution.may_be_moving(at, key_of(token.text), inserted=False):
             return None
@@ -325,7 +322,7 @@ class Wording:
             return draft
         following = tokens[at + 1]
         new, chance = self._cased(following.text, at + 1)
-        if any(self._is_name(text) or key_of(text).partition("'")[0] == "i" for text in (following.text, new)):
+        if any(self._is_name(text) or is_pronoun_i(text) for text in (following.text, new)):
             return draft
         if following.text[0].isupper() == ends or not following.text[0].isalpha():
             return draft

@@ -11,7 +11,7 @@ from models.post import Field, Post, Zone
 from models.sentence.inflection import inflect
 from models.sentence.lexicon import Lexicon, chat_forms, misspellings
 from models.sentence.noise import is_pleasantry
-from models.sentence.tokens import Gap, Token, gap_after, key_of, opens_sentence, tokenise
+from models.sentence.tokens import Gap, Token, gap_after, is_pronoun_i, key_of, opens_sentence, tokenise
 from training.corrector.vocabulary import Aligned
 
 _CARELESSNESS = (0.3, 0.6, 1, 1, 1.5, 2, 3)
@@ -93,7 +93,7 @@ class ErrorModel:
                 opening = opens_sentence(tokens, at)
                 if opening and random.random() < 0.003 * rate:
                     shouted_until = at + random.randint(4, 14)
-                chance = lowers_i if key_of(typed).partition("'")[0] == "i" else lowers_names
+                chance = lowers_i if is_pronoun_i(typed) else lowers_names
                 if opening and typed == typed.capitalize() and typed[:2] not in ("I", "I'"):
                     chance = 0.8 if run_on else lowers_openings
                 typed = self._mistype(tokens, at, random, rate)

@@ -5,14 +5,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import pairwise
-from pathlib import Path
 from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
 
-import models.sentence
 from models.post import Post, Zone
-from models.post.wordlists import read_words
+from models.sentence.cues import function_words
 from models.sentence.inflection import FORMS, inflect
 from models.sentence.lexicon import Entry, Lexicon, chat_forms, dictionary, misspellings
 from models.sentence.tags import TagSet
@@ -143,7 +141,7 @@ def build_tags(aligned: list[Aligned], lexicon: Lexicon) -> TagSet:
         if count >= 3 and old != new and _is_safe_swap(old, new, lexicon):
             sources[new][old] = count
     commonest = sorted(sources, key=lambda new: -sources[new].total())[:_MOST_REPLACEMENTS]
-    allowed = read_words(Path(models.sentence.__file__).with_name("words") / "function.txt")
+    allowed = function_words()
     return TagSet(
         {new: sorted(sources[new]) for new in commonest},
         [
