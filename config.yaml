@@ -43,6 +43,13 @@ scoring:
   skip_tags: []  # Posts with one of these tags are not queued.
   per_site: {}  # A site's own values of the five settings above, like {math: {thresholds: {grammar: 0.9}}}.
 
+worker:  # The models on another machine: see docs/worker.md.
+  url: null  # For the bot: where `copydesk worker` runs, such as http://gpu-host:8485. null scores in the bot itself.
+  timeout_seconds: 60  # For the bot: how long to wait for a reply.
+  host: 127.0.0.1  # For the worker: the address to listen on. 0.0.0.0 opens it to other machines.
+  port: 8485  # 0 picks a free one.
+  processes: null  # Each holds a copy of the models. null is one for each core, up to 16.
+
 pictures:  # Pictures of formulas, on sites with MathJax.
   enabled: true  # false fetches no picture.
   hosts: [i.sstatic.net, i.stack.imgur.com]  # The only hosts that are asked, redirects included.

@@ -48,15 +48,20 @@ def api_name(site: str) -> str:
     return name
 
 
-def _safe_address(url: str) -> str:
+def _address(url: str) -> str:
     parts = urlsplit(url)
     if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
-        raise ValueError("must be an address that starts with https://")
+        raise ValueError("must be an address that starts with https:// or http://")
     if parts.username or parts.query or parts.fragment:
         raise ValueError("must hold no user name, query or fragment")
-    if parts.scheme == "http" and not is_loopback(parts.hostname):
-        raise ValueError("must use https, except on loopback: plain HTTP would expose its secrets")
     return url.rstrip("/")
+
+
+def _safe_for_secrets(url: str) -> str:
+    parts = urlsplit(url)
+    if parts.scheme == "http" and not is_loopback(parts.hostname or ""):
+        raise ValueError("must use https, except on loopback: plain HTTP would expose its secrets")
+    return url
 
 
 def _word(word: Any) -> str:
@@ -77,7 +82,7 @@ def _account(given: Any) -> int:
 
 
 SiteName = Annotated[str, AfterValidator(api_name)]
-Address = Annotated[str, AfterValidator(_safe_address)]
+Address = Annotated[str, AfterValidator(_address), AfterValidator(_safe_for_secrets)]
 Word = Annotated[str, BeforeValidator(_word)]
 Words = Annotated[list[Word], BeforeValidator(lambda words: [] if words is None else words)]
 Accounts = Annotated[
@@ -87,6 +92,7 @@ OrEmpty = BeforeValidator(lambda section: {} if section is None else section)
 Share = Annotated[float, Field(ge=0, le=1, strict=True)]
 Seconds = Annotated[float, Field(ge=0, le=366 * 86_400, strict=True)]
 Count = Annotated[int, Field(ge=0, strict=True)]
+Port = Annotated[Count, Field(le=65_535)]
 
 
 class Section(BaseModel):
@@ -154,6 +160,14 @@ class ScoringSettings(Section):
     @classmethod
     def _fill_in_other_kinds(cls, given: Any) -> Any:
         return {**DEFAULT_THRESHOLDS, **(given or {})} if isinstance(given, dict | None) else given
+
+
+class WorkerSettings(Section):
+    url: Annotated[str, AfterValidator(_address)] | None = None
+    timeout_seconds: Annotated[Seconds, Field(gt=0)] = 60
+    host: str = "127.0.0.1"
+    port: Port = 8485
+    processes: Annotated[Count, Field(ge=1, le=256)] | None = None
 
 
 class PictureSettings(Section):
@@ -237,7 +251,7 @@ class ReportSettings(Section):
 
 class DeskSettings(Section):
     host: str = "127.0.0.1"
-    port: Annotated[Count, Field(le=65_535)] = 8484
+    port: Port = 8484
     url: Address | None = None
 
     @field_validator("url")
@@ -271,6 +285,7 @@ class Config(Section):
     api: ApiSettings = Field(default_factory=ApiSettings)
     poll: PollSettings = Field(default_factory=PollSettings)
     scoring: ScoringSettings = Field(default_factory=ScoringSettings)
+    worker: WorkerSettings = Field(default_factory=WorkerSettings)
     pictures: PictureSettings = Field(default_factory=PictureSettings)
     review: ReviewSettings = Field(default_factory=ReviewSettings)
     submit: SubmitSettings = Field(default_factory=SubmitSettings)

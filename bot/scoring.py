@@ -1,28 +1,53 @@
-"""The configured models, loaded on first use, and scoring that one bad post cannot stop."""
+"""The configured models, here or on a worker, and scoring that one bad post cannot stop."""
 
 import threading
 from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Protocol
 
-from bot.config import ScoringSettings
+from bot.config import Config, ScoringSettings
 from bot.errors import CopydeskError
 from bot.policy import Policy
 from models.assessment import DEFAULT_THRESHOLDS, Assessment, Scorer
-from models.post import Kind, Post
+from models.post import Kind, Post, site_named
+
+if TYPE_CHECKING:
+    from models.pipeline import Pipeline
+
+_HARMLESS = "Why does this fail?"
 
 
 class ScorerUnavailable(CopydeskError):
     """No post is at fault, so posts wait for another try."""
 
 
+class WorkerDown(ScorerUnavailable):
+    """The worker gave no answer that can be used."""
+
+
+class Models(Scorer, Protocol):
+    def describe(self) -> str:
+        """What scores, and where. Raises `ScorerUnavailable` unless it is ready to."""
+
+
+def models_for(config: Config) -> Models:
+    if config.worker.url is None:
+        return LocalScorer(config.scoring)
+
+    from bot.worker.client import RemoteScorer
+    from bot.worker.protocol import Secret
+
+    return RemoteScorer(config.worker, Secret.from_environment())
+
+
 class LocalScorer:
-    """The pipeline in this process. Threads take turns."""
+    """The pipeline in this process, loaded on first use. Threads take turns."""
 
     def __init__(self, settings: ScoringSettings) -> None:
         self._settings = settings
         self._lock = threading.RLock()
-        self._pipeline: Scorer | None = None
+        self._pipeline: Pipeline | None = None
 
-    def load(self) -> Scorer:
+    def load(self) -> "Pipeline":
         settings = self._settings
         if settings.weights and not settings.weights.is_dir():
             raise ScorerUnavailable(f"scoring.weights: {settings.weights} is not a folder.")
@@ -36,9 +61,26 @@ class LocalScorer:
                     raise ScorerUnavailable(f"Cannot load the models: {error}") from error
             return self._pipeline
 
+    def describe(self) -> str:
+        with self._lock:
+            self._check_fitness()
+            return str(self.load())
+
     def score(self, posts: Sequence[Post], thresholds: Mapping[Kind, float] = DEFAULT_THRESHOLDS) -> list[Assessment]:
         with self._lock:
-            return self.load().score(posts, thresholds)
+            pipeline = self.load()
+            try:
+                return pipeline.score(posts, thresholds)
+            except Exception:
+                self._check_fitness()  # A lost or full GPU fails on every post, and none of them should be given up.
+                raise
+
+    def _check_fitness(self) -> None:
+        pipeline = self.load()
+        try:
+            pipeline.score([Post(site_named("stackoverflow"), _HARMLESS)])
+        except Exception as error:
+            raise ScorerUnavailable(f"The models fail on any post: {error!r}") from error
 
 
 def score_as_set(scorer: Scorer, posts: Sequence[Post], settings: ScoringSettings) -> list[Assessment | Exception]:

@@ -14,7 +14,7 @@ from bot.clock import Stopping
 from bot.config import Config
 from bot.drafter import Drafter
 from bot.pictures.lanes import Lanes
-from bot.pictures.readers import Readers
+from bot.pictures.readers import readers_beside
 from bot.poller import Poller
 from bot.review import Review
 from bot.rounds import Round
@@ -48,7 +48,7 @@ class Bot:
         self._poller = Poller(config, store, self._reader)
         self._drafter = Drafter(self.settings, store, self._reader, scorer)
         self._senders = Senders(self.settings, store, self.tokens, scorer)
-        self.lanes = Lanes(config, store, self._drafter, scorer, Readers(config, store.clock.sleep))
+        self.lanes = Lanes(config, store, self._drafter, scorer, readers_beside(scorer, config, store.clock.sleep))
 
     @property
     def config(self) -> Config:

@@ -10,22 +10,25 @@ from waitress import create_server, wasyncore
 
 from bot.errors import CopydeskError
 
+LARGEST_REQUEST = 1 << 23  # Bytes.
+
 
 @contextmanager
-def serve(app: Any, host: str = "127.0.0.1", port: int = 0) -> Iterator[str]:
+def serve(
+    app: Any, host: str = "127.0.0.1", port: int = 0, *, port_setting: str = "desk.port", threads: int = 4
+) -> Iterator[str]:
     """Yields the address. Port 0 picks a free one."""
     ipv6 = ":" in host
     try:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if ipv6 else socket.AF_INET)
     except OSError as error:
-        raise CopydeskError(
-            f"Cannot listen on {host}:{port}: {error.strerror}. If Copydesk isn't running already, change desk.port."
-        ) from error
+        hint = f"If Copydesk isn't running already, change {port_setting}."
+        raise CopydeskError(f"Cannot listen on {host}:{port}: {error.strerror}. {hint}") from error
 
     channels: dict[int, Any] = {}
     # A proxy's headers are never trusted, but the desk must see them in order to refuse a proxy that it doesn't expect.
-    options: dict[str, Any] = {"max_request_body_size": 1 << 23, "clear_untrusted_proxy_headers": False}
-    server = create_server(app, map=channels, sockets=[listener], ident="Copydesk", **options)
+    options: dict[str, Any] = {"max_request_body_size": LARGEST_REQUEST, "clear_untrusted_proxy_headers": False}
+    server = create_server(app, map=channels, sockets=[listener], ident="Copydesk", threads=threads, **options)
     thread = threading.Thread(target=server.run, name="web", daemon=True)
     thread.start()
     try:

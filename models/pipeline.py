@@ -25,6 +25,9 @@ class Pipeline:
     """`weights` is a folder whose models take the place of the shipped ones."""
 
     def __init__(self, corrector: str = "tagger", device: str = "auto", weights: Path | None = None) -> None:
+        self._description = (
+            f"the {corrector} corrector and {weights or 'the shipped'} weights on {choose_device(device)}"
+        )
         self._proposers: list[Proposer] = [
             CodeFormatter(device, weights),
             MechanicalFixes(),
@@ -32,6 +35,9 @@ class Pipeline:
             _load_corrector(corrector, device, weights),
         ]
         self._detector = NeedDetector(device, weights)
+
+    def __str__(self) -> str:
+        return self._description
 
     def score(self, posts: Sequence[Post], thresholds: Mapping[Kind, float] = DEFAULT_THRESHOLDS) -> list[Assessment]:
         english = [_is_english(post) for post in posts]

@@ -8,7 +8,7 @@ from typing import cast
 
 import typer
 
-from bot.cli import account, check, compare, report, reviewing, running, study, training, transcribe
+from bot.cli import account, check, compare, report, reviewing, running, study, training, transcribe, worker
 from bot.cli.plain import inert
 from bot.errors import CopydeskError
 
@@ -27,6 +27,7 @@ def build_app() -> typer.Typer:
         running.demo,
         running.poll,
         running.submit,
+        worker.worker,
         account.pause,
         account.login,
         account.logout,

@@ -1,11 +1,7 @@
 """The commands that talk to a site: `run`, `demo`, `poll` and `submit`."""
 
 import logging
-import signal
-import sys
-import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -13,13 +9,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from bot.cli.options import ConfigFile
-from bot.cli.plain import inert
+from bot.cli.process import announce_and_wait, log_to_stderr, until_stopped
 from bot.errors import CopydeskError
 
 if TYPE_CHECKING:
     from bot.config import Config
     from bot.rounds import Round
-    from bot.scoring import LocalScorer
+    from bot.scoring import Models
     from bot.service import Bot
     from models.post import Post
 
@@ -42,10 +38,10 @@ def run(config: ConfigFile = None) -> None:
     bot, scorer = _start(config)
     if not bot.settings.has_sign_in and (obstacle := bot.tokens.obstacle(LOCAL_EDITOR)):
         log.warning(obstacle)
-    with _until_stopped():
-        scorer.load()
+    with until_stopped():
+        _make_ready(scorer)
         with running(bot) as address:
-            _announce_and_wait(f"Review desk: {address}")
+            announce_and_wait(f"Review desk: {address}")
 
 
 def demo(
@@ -61,19 +57,19 @@ def demo(
     from bot.config import load_config
     from bot.demo import running_demo
     from bot.practice import sample_posts
-    from bot.scoring import LocalScorer
+    from bot.scoring import models_for
 
     log_to_stderr()
     settings = load_config(config)
     if port is not None:
         settings = settings.model_copy(update={"desk": settings.desk.model_copy(update={"port": port})})
-    scorer = LocalScorer(settings.scoring)
-    with _until_stopped():
+    scorer = models_for(settings)
+    with until_stopped():
         replayed = _read_posts(settings, posts) if posts else sample_posts()
-        scorer.load()
+        _make_ready(scorer)
         with running_demo(settings, scorer, replayed, with_picture=not posts, history=True, team=team) as practice:
             log.info("Practice only: nothing goes to Stack Exchange, and nothing is kept.")
-            _announce_and_wait(f"Review desk: {practice.desk_url}\nPractice site: {practice.site_url}")
+            announce_and_wait(f"Review desk: {practice.desk_url}\nPractice site: {practice.site_url}")
 
 
 def poll(config: ConfigFile = None) -> None:
@@ -103,16 +99,16 @@ def submit(config: ConfigFile = None) -> None:
     _report(done)
 
 
-def _start(path: Path | None) -> tuple["Bot", "LocalScorer"]:
+def _start(path: Path | None) -> tuple["Bot", "Models"]:
     from bot.api import Credentials
     from bot.config import config_path, load_config
-    from bot.scoring import LocalScorer
+    from bot.scoring import models_for
     from bot.service import Bot
     from bot.store import Store
 
     log_to_stderr()
     config = load_config(path)
-    scorer = LocalScorer(config.scoring)
+    scorer = models_for(config)
     bot = Bot(config, Store(config.database_path), scorer, Credentials.from_environment(), config_path(path))
     if not bot.store.recall("policy notice shown"):
         typer.echo(POLICY_NOTICE, err=True)
@@ -120,39 +116,21 @@ def _start(path: Path | None) -> tuple["Bot", "LocalScorer"]:
     return bot, scorer
 
 
+def _make_ready(models: "Models") -> None:
+    """Models that cannot be loaded stop the command. A worker may yet come up."""
+    from bot.scoring import WorkerDown
+
+    try:
+        log.info("Models: %s.", models.describe())
+    except WorkerDown as error:
+        log.warning("%s Posts will wait for it.", error)
+
+
 def _report(done: "Round") -> None:
     if +done.counts or not done.faults:
         print(f"{str(done).capitalize()}.")
     if done.faults:
         raise typer.Exit(1)
-
-
-class _InertFormatter(logging.Formatter):
-    def format(self, record: logging.LogRecord) -> str:
-        return inert(super().format(record))
-
-
-def log_to_stderr() -> None:
-    handler = logging.StreamHandler(sys.stderr)
-    handler.setFormatter(_InertFormatter("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S"))
-    logging.basicConfig(handlers=[handler], level=logging.WARNING)
-    logging.getLogger("bot").setLevel(logging.INFO)
-    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-
-
-@contextmanager
-def _until_stopped() -> Iterator[None]:
-    """Ctrl-C and SIGTERM both end the block cleanly."""
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with suppress(KeyboardInterrupt):
-        yield
-
-
-def _announce_and_wait(addresses: str) -> None:
-    print(addresses, flush=True)
-    log.info("Press Ctrl-C to stop.")
-    while True:
-        time.sleep(60)
 
 
 def _read_posts(config: "Config", path: Path) -> list["Post"]:

@@ -11,6 +11,7 @@ from bot.desk.bench import Source, sent_work, state_of, view_of
 from bot.desk.context import desk
 from bot.desk.sheet import Sheet
 from bot.drafting import Draft
+from bot.scoring import ScorerUnavailable
 from bot.team import Role
 from bot.words import as_typed
 from models.assessment import Assessment
@@ -69,4 +70,7 @@ def _assessed(source: Source) -> tuple[Post, Assessment]:
         abort(503, "This desk was started without its models, so it cannot check drafts.")
 
     post = Post(site, source.body, source.title.strip())
-    return post, assess(post)
+    try:
+        return post, assess(post)
+    except ScorerUnavailable as error:
+        abort(503, str(error))

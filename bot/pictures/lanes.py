@@ -17,10 +17,10 @@ from bot.drafter import Drafter
 from bot.edits import model_post
 from bot.pictures.background import in_background
 from bot.pictures.fetch import FetchFailed, fetch
-from bot.pictures.readers import Readers
+from bot.pictures.readers import PictureReaders
 from bot.pictures.wanted import wanted_pictures
 from bot.rounds import Round
-from bot.scoring import ScorerUnavailable, score_each
+from bot.scoring import ScorerUnavailable, WorkerDown, score_each
 from bot.store import PostStatus, SitePost, Store
 from bot.store.pictures import NOTICE, Evidence, posts_in_lane, save_evidence
 from bot.store.posts import set_status, stored_post
@@ -49,7 +49,7 @@ class _Seen(NamedTuple):
 
 
 class Lanes:
-    def __init__(self, config: Config, store: Store, drafter: Drafter, scorer: Scorer, readers: Readers) -> None:
+    def __init__(self, config: Config, store: Store, drafter: Drafter, scorer: Scorer, readers: PictureReaders) -> None:
         self._config, self._store, self._drafter, self._scorer, self._readers = config, store, drafter, scorer, readers
         self._slow_since: dict[SitePost, float] = {}
         self._rest_until = 0.0
@@ -174,6 +174,8 @@ def _sparing_the_post(post: SitePost, done: Round) -> Iterator[None]:
     """Whatever becomes of its pictures, the rest of the post still deserves its edit."""
     try:
         yield
+    except WorkerDown:  # It will be back, and the pictures wait with the post.
+        raise
     except ScorerUnavailable as error:
         done.fault(post.site, str(error))
     except Exception as error:

@@ -6,11 +6,13 @@ import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
 from bot.config import Config
 from bot.pictures.background import in_background
 from bot.scoring import ScorerUnavailable
+from bot.worker.client import RemoteReaders, RemoteScorer
+from models.assessment import Scorer
 from models.post import Kind
 from models.screenshot.transcript import Transcript
 
@@ -25,12 +27,30 @@ log = logging.getLogger(__name__)
 _RETRY_SECONDS = 3600
 
 
+class PictureReaders(Protocol):
+    notice: str  # Why the second reader is not at work.
+
+    @property
+    def has_second(self) -> bool: ...
+
+    def read(self, picture: "Image") -> Transcript: ...
+
+    def reread(
+        self, pictures: Sequence["Image"], transcripts: Sequence[Transcript], least: float | None = None
+    ) -> list[Transcript]: ...
+
+
+def readers_beside(scorer: Scorer, config: Config, wait: Callable[[float], None]) -> PictureReaders:
+    """Pictures are read where posts are scored."""
+    return RemoteReaders(scorer, wait) if isinstance(scorer, RemoteScorer) else Readers(config, wait)
+
+
 class Readers:
     """`wait` sleeps, and may raise in order to give up on a download or a reading."""
 
     def __init__(self, config: Config, wait: Callable[[float], None] = time.sleep) -> None:
         self.threshold = config.scoring.thresholds[Kind.SCREENSHOT]
-        self.notice = ""  # Why the second reader is not at work.
+        self.notice = ""
         self._config, self._wait = config, wait
         self._lock = threading.Lock()
         self._transcriber: Transcriber | None = None

@@ -1,0 +1,44 @@
+"""`copydesk worker`: the models, served to a bot on another machine."""
+
+import logging
+from contextlib import closing
+from functools import partial
+from typing import Annotated
+
+import typer
+
+from bot.cli.options import ConfigFile
+from bot.cli.process import announce_and_wait, log_to_stderr, until_stopped
+
+log = logging.getLogger(__name__)
+
+_THREADS = 32  # Requests only wait here, while the processes work.
+
+
+def worker(
+    host: Annotated[str | None, typer.Option(help="The address to listen on, such as 0.0.0.0.")] = None,
+    port: Annotated[int | None, typer.Option(min=0, max=65_535, help="0 picks a free one.")] = None,
+    processes: Annotated[int | None, typer.Option(min=1, max=256, help="By default, one for each core.")] = None,
+    config: ConfigFile = None,
+) -> None:
+    """Serve the models over HTTP, to a bot that shares COPYDESK_WORKER_SECRET.
+
+    Example: copydesk worker --host 0.0.0.0
+    """
+    from bot.config import load_config
+    from bot.pictures.readers import Readers
+    from bot.scoring import LocalScorer
+    from bot.serving import serve
+    from bot.worker.pool import Pool
+    from bot.worker.protocol import Secret
+    from bot.worker.server import create_app
+
+    log_to_stderr()
+    settings, secret = load_config(config), Secret.from_environment()
+    host, port = host or settings.worker.host, settings.worker.port if port is None else port
+    pool = Pool(partial(LocalScorer, settings.scoring), processes or settings.worker.processes)
+    with until_stopped(), closing(pool):
+        log.info("Models: %s.", pool.describe())
+        app = create_app(secret, pool, Readers(settings), settings.pictures.max_pixels)
+        with serve(app, host, port, port_setting="worker.port", threads=_THREADS) as address:
+            announce_and_wait(f"Worker: {address}")
