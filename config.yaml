@@ -16,6 +16,7 @@ poll:
   lookback_seconds: 3600  # How far back the first poll of a site looks.
   catch_up_seconds: 259200  # After a break, older posts than this (three days) are not fetched: an edit bumps a post.
   quota_reserve: 0.2  # The share of the day's quota that polling leaves for sending.
+  overdue_seconds: 7200  # From cron: `status` complains when `poll` or `submit` has not run for this long.
 
 scoring:
   corrector: tagger  # The model that corrects sentences: tagger or recurrent.
@@ -96,6 +97,11 @@ reports:
   time_zone: UTC  # Where a report's day begins and ends, such as Europe/Berlin.
   folder: null  # Where each day's files go. By default, reports/ beside the database.
   catch_up_days: 366  # How far back the reports of missed days are written. With 0, `run` writes none.
+
+retention:  # How long the database keeps things, in days. null is for ever. See docs/operating.md.
+  text_days: 14  # The texts and pictures of posts that nobody reviewed. No figure depends on them.
+  report_days: 366  # What it takes to make a day's report again. Report files are never deleted.
+  reviewed_days: null  # The edits and decisions that people made, and with them the threshold curves' evidence.
 
 desk:
   host: 127.0.0.1  # The address to listen on. Any but loopback needs a team, and a url.

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from pydantic import TypeAdapter, ValidationError
 
 from bot.config import Config, ConfigError, Word
-from bot.config_file import write_setting
+from bot.config.saving import write_setting
 from bot.errors import CopydeskError
 from bot.holds import PAUSE, pause_of
 from bot.settings import Settings

@@ -9,7 +9,7 @@ import pytest
 
 from bot.admin import BY_HAND, GATE, CannotChange, Setting, values_of
 from bot.config import Config, ConfigError, ScoringSettings, load_config
-from bot.config_file import write_setting
+from bot.config.saving import write_setting
 from bot.curves import Curve, Tally
 from bot.policy import Policy, word_changed_by
 from bot.practice.site import ADMIN, EDITOR

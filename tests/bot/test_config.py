@@ -5,6 +5,7 @@ import pytest
 from ruamel.yaml import YAML
 
 from bot.config import Config, ConfigError, SiteFacts, load_config
+from bot.config.saving import write_setting
 from models.assessment import DEFAULT_THRESHOLDS
 from models.importance.rating import TOO_MINOR
 from models.post import Kind, Site
@@ -50,6 +51,43 @@ def test_a_file_saved_on_windows_reads_the_same(load):
     assert load("\ufeff" + text.replace("\n", "\r\n")) == load(text)
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_an_encoding_with_a_mark_reads_the_same(tmp_path, encoding):
+    (tmp_path / "config.yaml").write_text("scoring:\n  never_change: [café]\n", encoding, newline="\r\n")
+    assert load_config(tmp_path / "config.yaml").scoring.never_change == ["café"]
+
+
+def test_an_old_windows_encoding_is_named(tmp_path):
+    (tmp_path / "config.yaml").write_text("scoring: {never_change: [café]}", "cp1252")
+    with pytest.raises(ConfigError, match="Save it as UTF-8"):
+        load_config(tmp_path / "config.yaml")
+
+
+@pytest.mark.parametrize(
+    ("typed", "clean"),
+    [
+        ("sites: math", "sites: [math]"),
+        ("Sites: Math, superuser,", "sites: [math, superuser]"),
+        ("scoring: {skip_tags: c++}", "scoring: {skip_tags: [c++]}"),
+        ("{team: {admins: 7}, oauth: {client_id: 1}}", "{team: {admins: [7]}, oauth: {client_id: 1}}"),
+        ("pictures: {hosts: i.sstatic.net}", "pictures: {hosts: [i.sstatic.net]}"),
+        ("SCORING: {Device: CPU, Corrector: Recurrent}", "scoring: {device: cpu, corrector: recurrent}"),
+        ("scoring: {Thresholds: {Grammar: 0.9}}", "scoring: {thresholds: {grammar: 0.9}}"),
+        ("poll: {answers: No}", "poll: {answers: false}"),
+    ],
+)
+def test_letter_case_and_brackets_do_not_matter(load, typed, clean):
+    assert load(typed) == load(clean) != Config()
+
+
+def test_saving_keeps_to_the_keys_as_they_were_typed(load, tmp_path):
+    load("Scoring:\n  Skip_Tags: c++, rust  # Ours.\n  Thresholds:\n    Grammar: 0.9\n")
+    write_setting(tmp_path / "config.yaml", ("scoring", "skip_tags"), ["rust", "go"])
+    write_setting(tmp_path / "config.yaml", ("scoring", "thresholds", "grammar"), 0.8)
+    saved = "Scoring:\n  Skip_Tags: [rust, go]  # Ours.\n  Thresholds:\n    Grammar: 0.8\n"
+    assert (tmp_path / "config.yaml").read_text() == saved
+
+
 @pytest.mark.parametrize("site", ["Math", "math.stackexchange.com", "https://math.stackexchange.com/"])
 def test_a_site_may_be_written_as_its_address(load, site):
     assert load(f'sites: ["{site}", math]').sites == ["math"]
@@ -71,7 +109,13 @@ def test_only_the_given_site_facts_are_overridden(load):
     ("text", "message"),
     [
         ("stes: [math]", "unknown key stes; did you mean sites?"),
-        ("Sites: [math]", "unknown key Sites; did you mean sites?"),
+        ("Sites: [math]\nsites: [cooking]", "sites is given twice"),
+        ("scoring: {kinds: {Noise: true, noise: false}}", "scoring.kinds: noise is given twice"),
+        ("poll:\n\tanswers: false", "line 2: it has a tab, where YAML takes only spaces"),
+        ("retention: {text_days: 0}", "retention.text_days: Input should be greater than or equal to 1"),
+        ("sites:", "sites: List should have at least 1 item"),
+        ("sites: [math]\ndatabase:queue.db\napi: {}", "line 2: a key must be followed by a colon and a plain space"),
+        ("scoring: {device: gpu}", "scoring.device: 'gpu' is not a device"),
         ("submit: {auto_approve: true}", "submit: unknown key auto_approve"),
         ("submit: {max_pending: five}", "submit.max_pending: Input should be a valid integer"),
         ("submit: {max_pending: 21}", "submit.max_pending: Input should be less than or equal to 20"),

@@ -1,7 +1,6 @@
-"""The settings, their defaults, and reading them from YAML. config.yaml explains each one."""
+"""The settings and their defaults. config.yaml explains each one."""
 
 import difflib
-import ipaddress
 import re
 from contextlib import suppress
 from dataclasses import replace
@@ -11,88 +10,29 @@ from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo, available_timezones
 
 import platformdirs
-from pydantic import (
-    AfterValidator,
-    BaseModel,
-    BeforeValidator,
-    ConfigDict,
-    Field,
-    ValidationError,
-    field_validator,
-    model_validator,
-)
-from ruamel.yaml import YAML, YAMLError
+from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
-from bot.errors import CopydeskError
+from bot.config.values import (
+    Accounts,
+    Address,
+    AnyAddress,
+    AnyCase,
+    AnyCaseKeys,
+    Count,
+    Days,
+    Device,
+    Listed,
+    OrEmpty,
+    Port,
+    Seconds,
+    Share,
+    SiteName,
+    Words,
+    is_loopback,
+    lower_keys,
+)
 from models.assessment import DEFAULT_THRESHOLDS
 from models.post import Kind, Site, site_named
-
-LONGEST_WORD = 60
-
-
-class ConfigError(CopydeskError):
-    pass
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host.lower() == "localhost"
-
-
-def api_name(site: str) -> str:
-    name = site_named(urlsplit(site).hostname or "" if "://" in site else site).name
-    if not name.replace(".", "").replace("-", "").isalnum():
-        raise ValueError(f"{site!r} is not a site's name; write it like stackoverflow or math")
-    return name
-
-
-def _address(url: str) -> str:
-    parts = urlsplit(url)
-    if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
-        raise ValueError("must be an address that starts with https:// or http://")
-    if parts.username or parts.query or parts.fragment:
-        raise ValueError("must hold no user name, query or fragment")
-    return url.rstrip("/")
-
-
-def _safe_for_secrets(url: str) -> str:
-    parts = urlsplit(url)
-    if parts.scheme == "http" and not is_loopback(parts.hostname or ""):
-        raise ValueError("must use https, except on loopback: plain HTTP would expose its secrets")
-    return url
-
-
-def _word(word: Any) -> str:
-    if not isinstance(word, str):
-        raise ValueError("put this word in quotes, since YAML reads it as something else")
-    word = " ".join(word.split())
-    if not 0 < len(word) <= LONGEST_WORD or not word.isprintable():
-        raise ValueError(f"{word[:LONGEST_WORD]!r} is not a word or phrase of 1 to {LONGEST_WORD} plain characters")
-    return word
-
-
-def _account(given: Any) -> int:
-    """A site's own user number would name a stranger here, so only the network's address is taken."""
-    found = re.fullmatch(r"(?:(?:https?://)?stackexchange\.com/users/)?([1-9]\d{0,11})(?:[/?].*)?", str(given).strip())
-    if not found:
-        raise ValueError(f"{given!r} is not a network account; use the number in stackexchange.com/users/NUMBER")
-    return int(found[1])
-
-
-SiteName = Annotated[str, AfterValidator(api_name)]
-Address = Annotated[str, AfterValidator(_address), AfterValidator(_safe_for_secrets)]
-Word = Annotated[str, BeforeValidator(_word)]
-Words = Annotated[list[Word], BeforeValidator(lambda words: [] if words is None else words)]
-Accounts = Annotated[
-    list[Annotated[int, BeforeValidator(_account)]], BeforeValidator(lambda listed: [] if listed is None else listed)
-]
-OrEmpty = BeforeValidator(lambda section: {} if section is None else section)
-Share = Annotated[float, Field(ge=0, le=1, strict=True)]
-Seconds = Annotated[float, Field(ge=0, le=366 * 86_400, strict=True)]
-Count = Annotated[int, Field(ge=0, strict=True)]
-Port = Annotated[Count, Field(le=65_535)]
 
 
 class Section(BaseModel):
@@ -101,11 +41,10 @@ class Section(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _name_unknown_keys(cls, values: Any) -> Any:
-        if values is None:  # A heading with all its lines commented out.
-            return {}
+        values = lower_keys(values)
         for key in values if isinstance(values, dict) else ():
             if key not in cls.model_fields:
-                close = difflib.get_close_matches(str(key).lower(), cls.model_fields, n=1)
+                close = difflib.get_close_matches(key, cls.model_fields, n=1)
                 hint = f"did you mean {close[0]}?" if close else f"the keys here are {', '.join(cls.model_fields)}"
                 raise ValueError(f"unknown key {key}; {hint}")
         return values
@@ -133,37 +72,38 @@ class PollSettings(Section):
     lookback_seconds: Seconds = 3600
     catch_up_seconds: Seconds = 259_200
     quota_reserve: Annotated[Share, Field(lt=1)] = 0.2
+    overdue_seconds: Annotated[Seconds, Field(gt=0)] = 7200
 
 
 class SiteScoring(Section):
     """What an admin can set for one site. Whatever is left out follows `ScoringSettings`."""
 
     least_importance: Share | None = None
-    thresholds: Annotated[dict[Kind, Share], OrEmpty] = {}
-    kinds: Annotated[dict[Kind, bool], OrEmpty] = {}
+    thresholds: Annotated[dict[Kind, Share], AnyCaseKeys] = {}
+    kinds: Annotated[dict[Kind, bool], AnyCaseKeys] = {}
     never_change: Words = []
     skip_tags: Words = []
 
 
 class ScoringSettings(Section):
-    corrector: Literal["tagger", "recurrent"] = "tagger"
-    device: Annotated[str, Field(pattern=r"^(auto|cpu|cuda(:\d+)?)$")] = "auto"
+    corrector: Annotated[Literal["tagger", "recurrent"], AnyCase] = "tagger"
+    device: Device = "auto"
     weights: Path | None = None
     least_importance: Share = 0.2
-    thresholds: dict[Kind, Share] = dict(DEFAULT_THRESHOLDS)
-    kinds: Annotated[dict[Kind, bool], OrEmpty] = {}
+    thresholds: Annotated[dict[Kind, Share], AnyCaseKeys] = dict(DEFAULT_THRESHOLDS)
+    kinds: Annotated[dict[Kind, bool], AnyCaseKeys] = {}
     never_change: Words = []
     skip_tags: Words = []
     per_site: Annotated[dict[SiteName, SiteScoring], OrEmpty] = {}
 
-    @field_validator("thresholds", mode="before")
+    @field_validator("thresholds")
     @classmethod
-    def _fill_in_other_kinds(cls, given: Any) -> Any:
-        return {**DEFAULT_THRESHOLDS, **(given or {})} if isinstance(given, dict | None) else given
+    def _fill_in_other_kinds(cls, given: dict[Kind, float]) -> dict[Kind, float]:
+        return {**DEFAULT_THRESHOLDS, **given}
 
 
 class WorkerSettings(Section):
-    url: Annotated[str, AfterValidator(_address)] | None = None
+    url: AnyAddress | None = None
     timeout_seconds: Annotated[Seconds, Field(gt=0)] = 60
     host: str = "127.0.0.1"
     port: Port = 8485
@@ -172,7 +112,7 @@ class WorkerSettings(Section):
 
 class PictureSettings(Section):
     enabled: bool = True
-    hosts: list[str] = ["i.sstatic.net", "i.stack.imgur.com"]
+    hosts: Annotated[list[str], Listed] = ["i.sstatic.net", "i.stack.imgur.com"]
     timeout_seconds: Annotated[Seconds, Field(gt=0, le=120)] = 10
     max_bytes: Count = 10_000_000
     max_pixels: Annotated[Count, Field(le=80_000_000)] = 16_000_000
@@ -249,6 +189,14 @@ class ReportSettings(Section):
         return ZoneInfo(self.time_zone)
 
 
+class RetentionSettings(Section):
+    """None keeps for ever."""
+
+    text_days: Days | None = 14
+    report_days: Days | None = 366
+    reviewed_days: Days | None = None
+
+
 class DeskSettings(Section):
     host: str = "127.0.0.1"
     port: Port = 8484
@@ -280,7 +228,7 @@ class TeamSettings(Section):
 
 
 class Config(Section):
-    sites: Annotated[list[SiteName], Field(min_length=1)] = ["stackoverflow"]
+    sites: Annotated[list[SiteName], Field(min_length=1), Listed] = ["stackoverflow"]
     database: Path | None = None
     api: ApiSettings = Field(default_factory=ApiSettings)
     poll: PollSettings = Field(default_factory=PollSettings)
@@ -292,6 +240,7 @@ class Config(Section):
     rules: Rules = Field(default_factory=Rules)
     site_facts: Annotated[dict[SiteName, SiteFacts], OrEmpty] = {}
     reports: ReportSettings = Field(default_factory=ReportSettings)
+    retention: RetentionSettings = Field(default_factory=RetentionSettings)
     desk: DeskSettings = Field(default_factory=DeskSettings)
     oauth: OAuthSettings = Field(default_factory=OAuthSettings)
     team: TeamSettings = Field(default_factory=TeamSettings)
@@ -317,7 +266,7 @@ class Config(Section):
         if shared and not (self.desk.url or "").startswith("https:"):
             raise ValueError("desk.url: give the https address at which the team opens the desk")
         if self.team.has_members and self.oauth.client_id is None:
-            raise ValueError("oauth.client_id: a team signs in through an app of yours; docs/signing-in.md shows how")
+            raise ValueError("oauth.client_id: a team signs in through an app of yours, so register one on Stack Apps")
         return self
 
     @property
@@ -339,48 +288,3 @@ class Config(Section):
             site = replace(site, math_delimiter="$")
         overrides = self.site_facts.get(site.name)
         return replace(site, **overrides.model_dump(exclude_unset=True)) if overrides else site
-
-
-def config_path(given: Path | None = None) -> Path:
-    """The given file, or config.yaml here, or else the one in the user's config folder, which need not exist."""
-    here = Path("config.yaml")
-    return given or (here if here.is_file() else platformdirs.user_config_path("copydesk") / here)
-
-
-def load_config(given: Path | None = None) -> Config:
-    """Read the file that `config_path` names. If none is given or found, the defaults."""
-    path = config_path(given)
-    try:
-        return parse_config(path.read_bytes(), path) if given or path.is_file() else Config()
-    except OSError as error:
-        raise ConfigError(f"Cannot read the config {path}: {error.strerror}") from error
-
-
-def parse_config(content: bytes, path: Path) -> Config:
-    try:
-        config = Config.model_validate(YAML(typ="safe", pure=True).load(content))
-    except ValidationError as error:
-        raise ConfigError("\n".join(f"{path}: {_explain(fault)}" for fault in error.errors())) from error
-    except (YAMLError, ValueError, RecursionError) as error:
-        raise ConfigError(f"{path} is not valid YAML: {error}") from error
-
-    def beside_config(other: Path | None) -> Path | None:
-        return other and path.absolute().parent / other.expanduser()
-
-    reader = config.pictures.second_reader
-    if reader and (reader.startswith((".", "~")) or (path.parent / reader).is_dir()):  # Otherwise it is a hub's name.
-        pictures = config.pictures.model_copy(update={"second_reader": str(beside_config(Path(reader)))})
-        config = config.model_copy(update={"pictures": pictures})
-
-    reports = config.reports.model_copy(update={"folder": beside_config(config.reports.folder)})
-    config = config.model_copy(update={"reports": reports})
-    scoring = config.scoring.model_copy(update={"weights": beside_config(config.scoring.weights)})
-    return config.model_copy(update={"database": beside_config(config.database), "scoring": scoring})
-
-
-def _explain(fault: Any) -> str:
-    key = ".".join(str(part) for part in fault["loc"] if part != "[key]")
-    message = "expected lines of the form key: value" if fault["type"] == "model_type" else fault["msg"]
-    if fault["type"] in ("int_type", "float_type") and isinstance(fault["input"], str):
-        message += ", without quotes or a unit"
-    return ": ".join(filter(None, [key, message.removeprefix("Value error, ")]))

@@ -15,7 +15,9 @@ from ruamel.yaml.comments import CommentedMap, CommentedSeq
 from ruamel.yaml.representer import RoundTripRepresenter
 from ruamel.yaml.scalarstring import SingleQuotedScalarString
 
-from bot.config import Config, ConfigError, api_name, parse_config
+from bot.config.reading import ConfigError, parse_config
+from bot.config.sections import Config
+from bot.config.values import api_name, listed
 from bot.files import replace_file
 
 _QUOTED = r"""(?<![^\s\[{,])(?:'(?:[^'\n]|'')*'|"(?:[^"\\\n]|\\.)*")"""  # A # in it starts no comment.
@@ -101,7 +103,7 @@ def _with_comments_of(old: str, new: str) -> str:
 
 def _put(section: CommentedMap, keys: Sequence[str], value: Any, *, of_sites: bool = False) -> None:
     name, *deeper = keys
-    key = next((key for key in section if of_sites and api_name(key) == name), name)
+    key = next((key for key in section if (api_name(key) if of_sites else key.lower()) == name), name)
     if deeper:
         inner = section.get(key) or CommentedMap()  # In place of `{}` comes a block, which is easier to read.
         _put(inner, deeper, value, of_sites=name == "per_site")
@@ -117,10 +119,10 @@ def _put(section: CommentedMap, keys: Sequence[str], value: Any, *, of_sites: bo
         section[key] = value
 
 
-def _refilled(items: CommentedSeq | None, wanted: list[str]) -> CommentedSeq:
+def _refilled(items: Any, wanted: list[str]) -> CommentedSeq:
     """The same list object, so that its items keep their comments."""
-    if items is None:
-        items = CommentedSeq()
+    if not isinstance(items, CommentedSeq):
+        items = CommentedSeq(listed(items))
         items.fa.set_flow_style()
     for at in reversed(range(len(items))):
         if items[at] not in wanted:
