@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from models.post import Layout, Span, Zone
+from models.post.definitions import definitions, label_key
 
 _UPLOAD = re.compile(r"https://(?:i\.stack\.imgur\.com|i\.sstatic\.net)/[A-Za-z0-9]+\.(?:png|jpe?g|gif|webp)", re.I)
 _PICTURE = re.compile(r"imgur\.com/|\.(?:png|jpe?g|gif|webp)\b", re.I)
-_DEFINITION = re.compile(r"\[([^\]]+)\]:\s*<?([^\s>]+)")
 _TARGET = re.compile(r"\](?:\(\s*<?([^\s>]*?)>?(?:\s+\"[^\"]*\")?\s*\)|\s?\[([^\]]*)\])")
 
 
@@ -30,16 +30,10 @@ def is_picture(url: str) -> bool:
     return _PICTURE.search(url) is not None
 
 
-def definitions(layout: Layout) -> dict[str, str]:
-    """The URL of each reference id, in lower case. The first definition of an id is the one that counts."""
-    found = (_DEFINITION.match(layout.text, span.start, span.end) for span in layout.spans_of(Zone.DEFINITION))
-    return {match[1].lower(): match[2] for match in reversed(list(found)) if match}
-
-
 def target_of(layout: Layout, span: Span, urls: dict[str, str]) -> str:
     """Where an image, or the closing part of a link, points. It is empty if that is unknown."""
     match = _TARGET.search(layout.text, span.start, min(span.end, span.start + 2000))
-    return (match[1] or urls.get((match[2] or "").lower(), "")) if match else ""
+    return (match[1] or urls.get(label_key(match[2] or ""), "")) if match else ""
 
 
 def links(layout: Layout) -> Iterator[Link]:

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import groupby
 
-from models.edit_types.markup import definitions, is_upload, links, target_of
+from models.edit_types.markup import is_upload, links, target_of
 from models.post import Change, Kind, Layout, Line, Post, Zone
+from models.post.definitions import definitions
 
 _NUMBER = re.compile(r" {0,3}(\(?(\d{1,2})(?:\.?\)[.-]?|\.-?| ?-(?!-))[ \t]*)(?=[^\s\d>])")
 _LETTER = re.compile(r" {0,3}(\(?([a-h])\)[ \t]*)(?=\S)")
@@ -22,6 +23,7 @@ _KEPT_AS_A_LINK = re.compile(r"\b(?:enlarge|larger|bigger|full|zoom|nsfw|spoiler
 _HARD_BREAK = re.compile(r"(?:  |\\|<br ?/?>\s*)\r?$", re.I)
 _INDENTED_NEXT = re.compile(r"\s*\n(?: {2}|\t)[ \t]*(?!\[[^\]\n]{1,200}\]:)\S")
 _PLACEHOLDER = "enter image description here"
+_LONGEST_ITEM = 2_000
 _LONGEST_CAPTION = 6  # Words. They become the picture's description, which is not shown, so a sentence stays a link.
 
 
@@ -40,6 +42,8 @@ def _lists(layout: Layout) -> Iterator[Change]:
             continue
         if lines[-1] is not items[-1][1] and layout.text[lines[-1].start : lines[-1].end].lstrip()[:1].isupper():
             continue  # So would a closing sentence.
+        if items[0][0].re is _NUMBER and _adjoins_numbers(layout.text, items[0][0].start(), lines[-1].end):
+            continue
         for marker, line in items:
             start, end = marker.span(1)
             # Markdown has no lettered lists, and the text may refer to the letters, so those become paragraphs.
@@ -49,6 +53,12 @@ def _lists(layout: Layout) -> Iterator[Change]:
             if marker[1] != proper or opening:
                 reason = "Markdown runs these lines together unless they are a list."
                 yield Change("body", start, end, opening + proper, Kind.LIST, 0.9, reason)
+
+
+def _adjoins_numbers(text: str, start: int, end: int) -> bool:
+    """Whether another numbered list lies just above or below. Markdown would join the two, and number on."""
+    above = text[max(start - _LONGEST_ITEM, 0) : start].rstrip().rpartition("\n")[2]
+    return bool(_NUMBER.match(above) or _NUMBER.match(text[end : end + 40].lstrip()))
 
 
 def _typed_items(layout: Layout, lines: list[Line]) -> list[tuple[re.Match[str], Line]]:

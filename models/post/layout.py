@@ -47,7 +47,7 @@ class Line(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Layout:
-    text: str
+    text: str  # As typed, but that a body's lone CRs are LFs.
     protected: list[Span]  # In order. None overlap: a quotation or table is cut in pieces round its formulas.
     lines: list[Line]  # In order. Protected spans may lie inside them, or run from one into the next.
 
@@ -55,6 +55,11 @@ class Layout:
         """The protected spans that share a character with the range or, for an empty one, surround it."""
         first = bisect_right(self.protected, start, key=lambda span: span.end)
         return self.protected[first : bisect_left(self.protected, end, key=lambda span: span.start)]
+
+    def line_at(self, at: int) -> Line | None:
+        """The line of prose that holds this place, either of its ends included."""
+        index = bisect_right(self.lines, at, key=lambda line: line.start) - 1
+        return self.lines[index] if index >= 0 and at <= self.lines[index].end else None
 
     def spans_of(self, *zones: Zone) -> list[Span]:
         return [span for span in self.protected if span.zone in zones]

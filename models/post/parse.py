@@ -1,6 +1,7 @@
 """Parses Stack Exchange's Markdown into lines of prose and protected spans."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import Any
@@ -37,6 +38,12 @@ _SITE_LINK = re.compile(
 )
 _DEFINITION = re.compile(r"^ {0,3}\[[^\[\]\n]{1,200}\]:[ \t]*\S*[/.#]\S+.*?(?=\r?$)", re.M)
 _BACKTICKED = re.compile(r"`[^`]+`")
+_UNDER_DEFINITION = re.compile(r" {0,3}\[[^\[\]\n]+\]:.*\n(?:(?: {4}| *\t)[ \t]*| *(?=<))")
+_LONE_CR = re.compile(r"\r(?!\n)")
+_CONTINUATION_BYTE = re.compile(rb"[\x80-\xbf]")
+_BLANK_LINE = re.compile(r"\n[ \t\r]*\n")
+_TABLE_RULE = re.compile(r"^[ \t>|:-]+\r?$", re.M)
+_MOST_EMPTY_CELLS = 10_000
 
 Event = tuple[str, str, Any, int, int]  # "Start", "End" or "", then the name, its details and its span.
 
@@ -52,6 +59,11 @@ def parse_title(title: str, site: Site) -> Layout:
 
 
 def parse_body(body: str, site: Site) -> Layout:
+    """A lone CR ends a line. The layout's text has LF in its place, so that no model need know."""
+    body = _LONE_CR.sub("\n", body)
+    if _table_cells(body) > len(body) + _MOST_EMPTY_CELLS:
+        return Layout(body, [Span(0, len(body), Zone.TABLE)], [])
+
     walk = _Walk(body)
     if not site.math_delimiter or ("$" not in body and "\\" not in body):
         return _layout(body, walk.spans, walk.lines)
@@ -63,6 +75,14 @@ def parse_body(body: str, site: Site) -> Layout:
     if formulas:
         walk = _Walk(_blank_out(body, formulas, "$"))
     return _layout(body, walk.spans + formulas, walk.lines)
+
+
+def _table_cells(body: str) -> int:
+    """At most how many there are. The parser pads short rows, so a few lines can make a vast table."""
+    return sum(
+        max((rule.count("|") for rule in _TABLE_RULE.findall(block)), default=0) * block.count("\n")
+        for block in (_BLANK_LINE.split(body) if "|" in body else ())
+    )
 
 
 def _blank_out(text: str, spans: Iterable[Span], filler: str) -> str:
@@ -98,23 +118,18 @@ def _flatten(spans: list[Span], length: int) -> list[Span]:
     return flat
 
 
-def _unpack(tagged: Any) -> tuple[str, Any]:
-    """The parser gives a name alone, or a dict from one name to its details."""
-    return (tagged, None) if isinstance(tagged, str) else next(iter(tagged.items()))
-
-
 def _events(text: str) -> Iterator[Event]:
     """The parser's events with offsets in code points: it counts bytes."""
     encoded = text.encode(errors="replace")
-    offsets: range | list[int] = range(len(text) + 1)
-    if len(encoded) != len(text):
-        offsets = [at for at, character in enumerate(text + " ") for _ in character.encode(errors="replace")]
+    extra = [] if text.isascii() else [byte.start() for byte in _CONTINUATION_BYTE.finditer(encoded)]
     events: Any = pyromark.events_with_range(encoded.decode(), options=pyromark.Options.ENABLE_TABLES)
     for event, place in events:
-        edge, (name, details) = "", _unpack(event)
+        # An event is a name alone, or a dict from one name to its details.
+        edge, (name, details) = "", (event, None) if isinstance(event, str) else event.popitem()
         if name in ("Start", "End"):
-            edge, (name, details) = name, _unpack(details)
-        yield edge, name, details, offsets[place["start"]], offsets[place["end"]]
+            edge, (name, details) = name, (details, None) if isinstance(details, str) else details.popitem()
+        start, end = place["start"], place["end"]
+        yield edge, name, details, start - bisect_left(extra, start), end - bisect_left(extra, end)
 
 
 class _Walk:
@@ -137,13 +152,16 @@ class _Walk:
             self._add_definitions()
         within_lines = [
             Span(*match.span(), zone)
+            for pattern, zone, marks in ((_ESCAPE, Zone.MARKUP, "\\&"), (_SITE_LINK, Zone.LINK, "["))
+            if any(mark in text for mark in marks)
             for line in self.lines
-            for pattern, zone in ((_ESCAPE, Zone.MARKUP), (_SITE_LINK, Zone.LINK))
             for match in pattern.finditer(text, line.start, line.end)
         ]
         self.spans[:0] = within_lines
 
     def _take(self, edge: str, name: str, details: Any, start: int, end: int) -> None:
+        if name == "Paragraph" and edge == "Start" and self._is_in_doubt(start):
+            self._hide(start, start + len(self.text[start:end].rstrip()), Zone.DEFINITION)
         if name in _ROLES or name in ("List", "Rule"):
             self._end_line()
             self._block += 1
@@ -165,6 +183,12 @@ class _Walk:
             self._end_line()
         else:
             self._take_inline(name, details, max(start, self._hidden_until), end)
+
+    def _is_in_doubt(self, start: int) -> bool:
+        """Whether a paragraph starts straight under a link definition, where other parsers see code or HTML."""
+        above = self.text.rfind("\n", 0, max(self.text.rfind("\n", 0, start), 0)) + 1
+        found = _UNDER_DEFINITION.match(self.text, above, start + 1)
+        return found is not None and found.end() == start
 
     def _take_inline(self, name: str, details: Any, start: int, end: int) -> None:
         if name in _EMPHASIS_WIDTH:

@@ -2,19 +2,18 @@
 
 import re
 from bisect import bisect_left
-from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from models.post.change import Change, Kind
-from models.post.layout import Layout, Zone
+from models.post.definitions import defined_key, definitions, label_key
+from models.post.layout import Zone
 from models.post.post import Post
 
 _TARGET = r"""(?:\[([^\[\]]{1,200})\]|\( *<?([^\s<>()]{1,500})>? *(?:"[^"\n]{0,200}" *)?\))"""
 _IMAGE = rf"!\[[^\[\]]{{0,500}}\]{_TARGET}"
 # A picture in a link, a bare one, or the link that the editor gives newcomers in a picture's place.
 _PICTURE = re.compile(rf"\[{_IMAGE}\]{_TARGET}|{_IMAGE}|\[enter image description here\]{_TARGET}")
-_DEFINITION = re.compile(r"\s*\[([^\[\]]+)\]:\s*<?([^\s<>]+)")
 _BRACKETED = re.compile(r"\[([^\[\]]{1,200})\]")
 _REFERENCE = re.compile(r"\]\[([^\[\]]{1,200})(?=\])")
 _ANCHOR = re.compile(r"<(/?)a[\s>]", re.I)
@@ -37,18 +36,18 @@ def pictures_in(post: Post) -> list[Picture]:
     """Those that could give way to text: not one in a quotation or table, or that links to anything but itself."""
     layout = post.layout("body")
     pictures: list[Picture] = []
-    urls = _definitions(layout)
+    urls = definitions(layout)
     links = layout.spans_of(Zone.LINK)
     anchors = [tag for span in layout.spans_of(Zone.HTML) for tag in _ANCHOR.finditer(post.body, span.start, span.end)]
     lines = {(line.start, line.end) for line in layout.lines if line.role != "heading"}
-    for found in _PICTURE.finditer(post.body):
+    for found in _PICTURE.finditer(layout.text):
         start, end = found.span()
         spans = layout.spans_in(start, end)
         if not spans or (spans[0].start, spans[-1].end) != (start, end):
             continue
         if any(span.zone not in (Zone.IMAGE, Zone.LINK) for span in spans):
             continue
-        targets = {url for label in found.groups()[::2] if label for url in urls[_key(label)]}
+        targets = {urls.get(label_key(label), "") for label in found.groups()[::2] if label}
         targets.update(filter(None, found.groups()[1::2]))
         at = bisect_left(links, start, key=lambda link: link.start)
         in_a_link = at and post.body[links[at - 1].start : links[at - 1].end] == "["
@@ -58,7 +57,7 @@ def pictures_in(post: Post) -> list[Picture]:
         touches = "$" in (post.body[start - 1 : start], post.body[end : end + 1]) or (
             pictures and pictures[-1].end == start
         )
-        if len(targets) == 1 and not (in_a_link or in_an_anchor or touches):
+        if len(targets) == 1 and all(targets) and not (in_a_link or in_an_anchor or touches):
             pictures.append(Picture(start, end, targets.pop(), (start, end) in lines))
     return pictures
 
@@ -77,15 +76,17 @@ def definition_removals(post: Post, changes: Iterable[Change]) -> list[Change]:
     replaced = [change for change in changes if change.kind == Kind.SCREENSHOT and change.replacement]
     if not replaced:
         return []
-    body, removals = post.body, []
+    body, removals = post.layout("body").text, []
     unused = _labels_in_use(post) - _labels_in_use(post.edited(replaced))
-    definitions = post.layout("body").spans_of(Zone.DEFINITION)
-    for span in definitions:
-        if _label(body[span.start : span.end]) not in unused or not (rest := _DEFINITION_END.match(body, span.end)):
+    spans = post.layout("body").spans_of(Zone.DEFINITION)
+    for span in spans:
+        if defined_key(body[span.start : span.end]) not in unused or not (
+            rest := _DEFINITION_END.match(body, span.end)
+        ):
             continue
         start, end = len(body[: span.start].rstrip(" ")), rest.end()
         before = len(body[:start].rstrip())
-        if end == len(body) and not any(other.start < before <= other.end for other in definitions):
+        if end == len(body) and not any(other.start < before <= other.end for other in spans):
             start = before
         confidence = min(change.confidence for change in replaced)
         removals.append(Change("body", start, end, "", Kind.SCREENSHOT, confidence, "Nothing uses this link any more"))
@@ -93,26 +94,18 @@ def definition_removals(post: Post, changes: Iterable[Change]) -> list[Change]:
 
 
 def uses_definition(post: Post, definition: str) -> bool:
-    return _label(definition) in _labels_in_use(post)
+    return defined_key(definition) in _labels_in_use(post)
 
 
 def lost_definitions(before: Post, after: Post) -> list[str]:
     """The labels whose definition has gone though the text still refers to them."""
-    gone = _definitions(before.layout("body")).keys() - _definitions(after.layout("body")).keys()
+    gone = definitions(before.layout("body")).keys() - definitions(after.layout("body")).keys()
     return sorted(gone & _references(after))
-
-
-def _definitions(layout: Layout) -> defaultdict[str, set[str]]:
-    urls = defaultdict(set)
-    for span in layout.spans_of(Zone.DEFINITION):
-        if found := _DEFINITION.match(layout.text, span.start, span.end):
-            urls[_key(found[1])].add(found[2])
-    return urls
 
 
 def _labels_in_use(post: Post) -> set[str]:
     spans = post.layout("body").spans_of(*_MAY_REFER)
-    labels = {_key(label) for span in spans for label in _BRACKETED.findall(post.body, span.start, span.end)}
+    labels = {label_key(label) for span in spans for label in _BRACKETED.findall(post.body, span.start, span.end)}
     return labels | _references(post)
 
 
@@ -120,16 +113,7 @@ def _references(post: Post) -> set[str]:
     """By their look, since one may have lost its definition, or lie between two stray dollar signs."""
     layout = post.layout("body")
     return {
-        _key(found[1])
+        label_key(found[1])
         for found in _REFERENCE.finditer(post.body)
         if not any(span.zone in _CODE for span in layout.spans_in(*found.span()))
     }
-
-
-def _label(definition: str) -> str | None:
-    found = _DEFINITION.match(definition)
-    return _key(found[1]) if found else None
-
-
-def _key(label: str) -> str:
-    return " ".join(label.split()).casefold()

@@ -7,7 +7,8 @@ from pathlib import Path
 from models.post.layout import Span, Zone
 from models.post.wordlists import read_words
 
-_WORDS = Path(__file__).with_name("words")
+_EXTENSIONS = Path(__file__).with_name("words") / "extensions.txt"
+_PRODUCTS = _EXTENSIONS.with_name("products.txt")
 
 # Every pattern starts at the edge of a word and is bounded, so that an endless line takes linear time.
 _ADDRESS = re.compile(
@@ -22,6 +23,7 @@ _PATH = re.compile(
                              | \\{0,2}[\w.$-]{2,}(?:\\{1,2}[A-Za-z][\w.$-]+){2,} )""",
     re.X,
 )
+_INNER_DOT = re.compile(r"\.\S")
 _DOTTED = re.compile(r"(?<![\w/\\.@-])[\w/\\@.-]*\.([A-Za-z0-9]{1,10})(?![\w(])")
 _QUOTATION = re.compile(
     r"""(?<!\d)(?!(?<=\d\ )"\ )"[^"]{1,1000}" | “[^“”]{1,1000}[”"] | «[^«»]{1,1000}» | „[^„“”]{1,1000}[“”]
@@ -44,23 +46,28 @@ def _without_closing_marks(address: str) -> str:
 
 def find_verbatim(text: str, offset: int) -> Iterator[Span]:
     """The spans in one paragraph that starts at `offset`, weakest first: a later one may cover part of an earlier."""
-    if ":" in text:
+    # The patterns are slow, and most paragraphs lack the marks that they need.
+    lower, dotted = text.lower(), _INNER_DOT.search(text)
+    if ":" in text and any(label in lower for label in ("error", "exception", "warning", "fatal", "ora-")):
         for match in _MESSAGE.finditer(text):
             # A line that starts with the label is all message. Inside a sentence, the author goes on after it.
             opens_line = match.start() == 0 or text[match.start() - 1] == "\n"
             message = match[1] if opens_line else re.split(r"[.?!](?:\s|$)", match[1], maxsplit=1)[0]
             yield Span(offset + match.start(1), offset + match.start(1) + len(message.rstrip()), Zone.MESSAGE)
 
-    extensions, products = read_words(_WORDS / "extensions.txt"), read_words(_WORDS / "products.txt")
-    for match in _DOTTED.finditer(text):
-        abbreviation = re.fullmatch(r"(?:\w\.)+\w", match[0]) and text[match.end() : match.end() + 1] == "."
-        if match[1] in extensions and match[0].lower() not in products and not abbreviation:
-            yield Span(offset + match.start(), offset + match.end(), Zone.FILE_NAME)
+    if dotted:
+        extensions, products = read_words(_EXTENSIONS), read_words(_PRODUCTS)
+        for match in _DOTTED.finditer(text):
+            abbreviation = re.fullmatch(r"(?:\w\.)+\w", match[0]) and text[match.end() : match.end() + 1] == "."
+            if match[1] in extensions and match[0].lower() not in products and not abbreviation:
+                yield Span(offset + match.start(), offset + match.end(), Zone.FILE_NAME)
     if "/" in text or "\\" in text:
         for match in _PATH.finditer(text):
             yield Span(offset + match.start(), offset + match.start() + len(match[0].rstrip(".")), Zone.FILE_NAME)
 
-    for match in _QUOTATION.finditer(text):
-        yield Span(offset + match.start(), offset + match.end(), Zone.QUOTATION)
-    for match in _ADDRESS.finditer(text):
-        yield Span(offset + match.start(), offset + match.start() + len(_without_closing_marks(match[0])), Zone.URL)
+    if any(mark in text for mark in "\"'“‘«„"):
+        for match in _QUOTATION.finditer(text):
+            yield Span(offset + match.start(), offset + match.end(), Zone.QUOTATION)
+    if dotted or "://" in text or "localhost" in lower:
+        for match in _ADDRESS.finditer(text):
+            yield Span(offset + match.start(), offset + match.start() + len(_without_closing_marks(match[0])), Zone.URL)

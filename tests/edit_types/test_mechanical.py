@@ -90,3 +90,8 @@ pieces = st.sampled_from(["1.", "2)", "•", "-", "a) ", "b) ", "open the door",
 @given(st.lists(pieces, max_size=14).map("".join))
 def test_no_word_or_url_is_ever_added_or_lost(body):
     assert [*filter(str.isalnum, fixed(body))] == [*filter(str.isalnum, body)]
+
+
+@pytest.mark.parametrize("body", ["1. mix\n2. bake\n\n1)wash\n2)dry", "1)mix\n2)bake\n\n1)wash\n2)dry"])
+def test_a_list_is_not_joined_to_its_neighbour_and_renumbered(body):
+    assert MechanicalFixes().propose([Post(site_named("cooking"), body)]) == [[]]

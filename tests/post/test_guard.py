@@ -1,17 +1,8 @@
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
-from models.post import Change, Kind, Post, apply_changes, settle, site_named
+from models.post import Change, Kind, Post, settle, site_named
 from models.post.guard import guard
 from models.post.summary import summarise
-
-FRAGMENTS = [
-    *"`*_[]()<>$\\|#!-+.,:'\" \t\n", "\r\n", "\n\n", "    ", "word", "two words", "1", "é", "🙂", "```", "[1]", "[1]: http://a.test",
-    "http://a.test/x", "<b>", "<code>", "</code>", "a.py", "> ", "- ", "1. ", "&amp;", "\ud800", "\0",
-]  # fmt: skip
-bodies = st.lists(st.sampled_from(FRAGMENTS), max_size=30).map("".join)
-sites = st.sampled_from(["stackoverflow", "math", "electronics"]).map(site_named)
 
 
 def change(body, old, new, kind=Kind.SPELLING, confidence=0.9):
@@ -54,6 +45,13 @@ def test_protected_text_is_kept(body):
         ("Try:\n\nif a:\n  b()\n\nWhy?", "if a:\n  b()", "```\nif a:\n  b()\n```", Kind.CODE_BLOCK),
         ("'''\nf()\n'''", "'''\nf()\n'''", "```\nf()\n```", Kind.CODE_BLOCK),
         ("Hi,\n\nWhy?", "Hi,\n\n", "", Kind.NOISE),
+        ("Why?\n\nThanks :)\nAnn Lee", "\n\nThanks :)\nAnn Lee", "", Kind.NOISE),
+        ("Steps\n1)mix\n2)bake", "1)", "\n1. ", Kind.LIST),
+        ("[plot](/a.png)", "[plot](/a.png)", "![plot](/a.png)", Kind.IMAGE),
+        ("It dosent run", "dosent", "doesn't", Kind.SPELLING),
+        ("It cant run", "cant", "can't", Kind.PUNCTUATION),
+        ("    f(a,\n      b\n)", "    f(a,\n      b\n)", "    f(a,\n      b\n    )", Kind.CODE_BLOCK),
+        ("~~~f(1);\ng()\n~~~", "~~~f(1);\ng()\n~~~", "~~~\nf(1);\ng()\n~~~", Kind.CODE_BLOCK),
     ],
 )
 def test_harmless_changes_pass(body, old, new, kind):
@@ -80,6 +78,61 @@ def test_harmful_changes_are_dropped(body, old, new, kind):
     assert not passes(body, old, new, kind)
 
 
+@pytest.mark.parametrize(
+    ("body", "old", "new", "kind"),
+    [
+        ("It is a + b", "+", "-", Kind.LIST),
+        ("1) mix\n2) bake", "2) ", "3. ", Kind.LIST),
+        ("- mix\n- bake", "- ", "", Kind.LIST),
+        ("• mix\n\n  Done", "• ", "- ", Kind.LIST),  # The next paragraph would join the item.
+        ("See this https://a.test/b", "this https://a.test/b", "![](https://a.test/b)", Kind.IMAGE),
+        ("[plot](/a.png)", "[plot](/a.png)", "![plot](/b.png)", Kind.IMAGE),
+        ("Why? It fails on Linux.", " It fails on Linux.", "", Kind.NOISE),
+        ("Why? Thanks, Linux fails.", " Thanks, Linux fails.", "", Kind.NOISE),
+        ("A history", "hi", "", Kind.NOISE),
+        ("Why? Thanks. Bye", " Thanks. ", "", Kind.NOISE),
+        ("Hi, # of rows?", "Hi, ", "", Kind.NOISE),  # It would become a heading.
+        ("One\n\nThanks\nTwo", "\nThanks\n", "", Kind.NOISE),  # Two paragraphs would become one.
+        ("One\n\n---\n\nThanks", "\n\n---\n\nThanks", "", Kind.NOISE),
+        ("if a:\n  b()", "if a:\n  b()", "```\n  if a:\n  b()\n```", Kind.CODE_BLOCK),
+        ("if a:\n    b()", "if a:\n    b()", "    if a:\n    b()", Kind.CODE_BLOCK),
+        ("all:\n\tcc", "all:\n\tcc", "```\nall:\n    cc\n```", Kind.CODE_BLOCK),
+        ("a\n\nb", "a\n\nb", "```\na\nb\n```", Kind.CODE_BLOCK),
+        ("a\n    ~~~\nb", "a\n    ~~~\nb", "```\na\nb\n```", Kind.CODE_BLOCK),
+        ("Call foo now", " foo ", "`foo`", Kind.INLINE_CODE),
+        ("It is so", " so", " not so", Kind.GRAMMAR),
+        ("It can't run", "t r", " r", Kind.SPELLING),
+        ("Not this and not that", "Not this and not", "Not this and", Kind.GRAMMAR),
+        ("It is 1.5", ".", "", Kind.PUNCTUATION),
+        ("It is -5", "-", "", Kind.PUNCTUATION),
+        ("Use C++ here", "++", "", Kind.PUNCTUATION),
+        ("It fails on my old laptop", " on my old laptop", "", Kind.GRAMMAR),
+        ("Open the main.py", " m", "m", Kind.SPACING),
+        ("Open the main.py", "the ", "the", Kind.SPACING),
+        ("A word", "word", "wo\u202erd", Kind.SPELLING),
+        ("So x^2 is", "x^2", "$x^3$", Kind.LATEXIFY),
+        ("So x is", "x", "$x$ never", Kind.LATEXIFY),
+        ("Then the cat eats x", "Then the cat eats x", "$x$", Kind.LATEXIFY),
+        ("So $x$ is", "$x$", "x", Kind.LATEX_REPAIR),
+    ],
+)
+def test_a_kind_is_no_licence_for_other_changes(body, old, new, kind):
+    assert not passes(body, old, new, kind, "math")
+
+
+@pytest.mark.parametrize(("tags", "kept"), [(("python",), True), (("java",), False)])
+def test_only_the_posts_own_tag_leaves_its_title(tags, kept):
+    post = Post(site_named("stackoverflow"), "", "Python: sort a list", tags)
+    assert bool(guard(post, [Change("title", 0, 12, "Sort", Kind.TITLE_TAG, 0.9, "")])) == kept
+
+
+def test_two_changes_may_not_share_an_emphasis():
+    body = "Is 2*a teh 3*b"
+    typo = change(body, "teh", "the")
+    halves = [change(body, code, f"`{code}`", Kind.INLINE_CODE) for code in ("2*a", "3*b")]
+    assert guard(Post(site_named("pets"), body), [typo, *halves]) == [typo]
+
+
 def test_one_bad_change_does_not_take_the_others_with_it():
     body = "1 teh cat adn dog"
     good = [change(body, "teh", "the"), change(body, "adn", "and")]
@@ -96,35 +149,3 @@ def test_summary_names_only_what_changed():
     changes = [change("a", "a", "b", kind) for kind in (Kind.CODE_BLOCK, Kind.GRAMMAR, Kind.SPELLING, Kind.INLINE_CODE)]
     assert summarise(changes) == "Fixed spelling and grammar; formatted code"
     assert summarise([]) == ""
-
-
-@settings(derandomize=True, deadline=None, max_examples=400)
-@given(bodies, sites)
-def test_any_text_parses_into_ordered_spans_and_no_change_keeps_its_bytes(body, site):
-    layout = Post(site, body).layout("body")
-    for ranges in (layout.protected, layout.lines):
-        edges = [0, *(edge for item in ranges for edge in item[:2]), len(body)]
-        assert edges == sorted(edges)
-    assert apply_changes(body, "body", []) == body
-
-
-@settings(derandomize=True, deadline=None, max_examples=400)
-@given(bodies, sites, st.randoms(use_true_random=False))
-def test_any_subset_of_what_passes_passes(body, site, random):
-    post, changes = Post(site, body), []
-    for _ in range(8):
-        start = random.randint(0, len(body))
-        end = min(start + random.randint(0, 4), len(body))
-        new, kind = random.choice(
-            [
-                ("", Kind.NOISE),
-                (".", Kind.PUNCTUATION),
-                (" ", Kind.SPACING),
-                ("the", Kind.SPELLING),
-                (f"`{body[start:end]}`", Kind.INLINE_CODE),
-            ]
-        )
-        changes.append(Change("body", start, end, new, kind, random.random(), ""))
-    kept = guard(post, changes)
-    subset = [change for change in kept if random.random() < 0.5]
-    assert guard(post, subset) == subset

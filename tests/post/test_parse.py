@@ -1,6 +1,7 @@
 import pytest
 
 from models.post import Post, Zone, site_named
+from models.post.definitions import definitions
 from models.post.language import is_foreign
 
 
@@ -41,6 +42,7 @@ def protected(body, site="stackoverflow"):
         ("It says \"no teh\" and 'oh no', doesn't it?", [("quotation", '"no teh"'), ("quotation", "'oh no'")]),
         ("I get KeyError: no such colum. Why?", [("message", "no such colum")]),
         ("A **b** \\* &amp;", [("markup", "**"), ("markup", "**"), ("markup", "\\*"), ("markup", "&amp;")]),
+        ("[1]: /a\n    f()", [("definition", "[1]: /a"), ("definition", "f()")]),
         ("It costs $5 or $6.", []),
     ],
 )
@@ -81,6 +83,16 @@ def test_lines_leave_out_markers_and_count_code_points():
         ("two", "item"),
         ("Last", "paragraph"),
     ]
+
+
+def test_a_table_of_mostly_missing_cells_is_not_read():
+    body = "Intro\n\n" + "|a" * 200 + "\n" + "|-" * 200 + "\n" + "b\n" * 200
+    assert protected(body) == [("table", body)]
+
+
+def test_an_id_with_two_addresses_has_none():
+    body = "[My  Plot]: /a\n[my plot]: /a\n[2]: /b\n[2]: /c"
+    assert definitions(layout_of(body)) == {"my plot": "/a", "2": ""}
 
 
 def test_a_title_is_not_markdown():
