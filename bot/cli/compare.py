@@ -75,7 +75,7 @@ def _show(comparison: "Comparison", after: str) -> None:
     if not comparison.differences:
         return say("No differences.")
 
-    line_ends = [match.start() for match in re.finditer("\n", after)]
+    line_ends = [match.start() for match in re.finditer("\r\n?|\n", after)]
     for each in comparison.differences:
         mark, style = ("!", "bold yellow") if each.may_change_meaning else (" ", "")
         line = bisect_left(line_ends, each.new_start) + 1

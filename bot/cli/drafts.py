@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
+from bot.cli.jsonl import decode
 from bot.config import Config, api_name
 from bot.errors import CopydeskError
 from models.post import Post
@@ -22,11 +23,11 @@ def read_text(path: Path | None) -> str:
                 data = file.read(most)
         if len(data) == most:
             raise CopydeskError(f"{path or 'The input'} is longer than {MAX_CHARACTERS['body']:,} characters.")
-        return data.decode("utf-8-sig")
+        return decode(data)
     except OSError as error:
         raise CopydeskError(f"Cannot read {path}: {error.strerror}") from error
-    except UnicodeDecodeError as error:
-        raise CopydeskError(f"{path or 'The input'} is not UTF-8 text. Save it as UTF-8.") from error
+    except ValueError as error:
+        raise CopydeskError(f"{path or 'The input'} is {error}.") from error
 
 
 def post_from_json(config: Config, line: dict[str, Any]) -> Post:
@@ -39,7 +40,7 @@ def post_from_json(config: Config, line: dict[str, Any]) -> Post:
     tags = [] if line.get("tags") is None else line["tags"]
     if not isinstance(tags, list) or not all(isinstance(tag, str) and tag.isprintable() for tag in tags):
         raise ValueError('"tags" must be a list of strings')
-    return Post(config.site(api_name(site)), body, title, tuple(tags))
+    return Post(config.site(api_name(site)), body, title, tuple(tag.strip().lower() for tag in tags))
 
 
 def _text(key: str, value: Any) -> str:

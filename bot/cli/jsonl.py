@@ -1,6 +1,7 @@
 """JSON Lines in and out: in batches when input is plentiful, and at once when it is not."""
 
 import json
+import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from io import BufferedIOBase
@@ -10,15 +11,18 @@ import typer
 
 MAX_LINE_BYTES = 4_000_000
 _CHUNK_BYTES = 1 << 18
+_LINE_END = re.compile(rb"\r\n?|\n")
+_ONE_A_LINE = "each line must hold one whole object, not an array or indented JSON (jq -c '.[]' converts an array)"
 
 Item = TypeVar("Item")
 
 
 def line_batches(stream: BufferedIOBase) -> Iterator[list[bytes]]:
     """The whole lines that each read brings. A line over the limit is cut just past it, so memory stays bounded."""
-    unfinished = b""
+    unfinished, after_cr = b"", False
     while chunk := stream.read1(_CHUNK_BYTES):
-        *lines, rest = chunk.split(b"\n")
+        *lines, rest = _LINE_END.split(chunk.removeprefix(b"\n") if after_cr else chunk)
+        after_cr = chunk.endswith(b"\r")
         if lines:
             yield [unfinished + lines[0], *lines[1:]]
             unfinished = b""
@@ -27,24 +31,34 @@ def line_batches(stream: BufferedIOBase) -> Iterator[list[bytes]]:
         yield [unfinished]
 
 
+def decode(data: bytes) -> str:
+    """UTF-8, with or without a BOM. Raises ValueError, with the cause."""
+    if b"\0" in data:
+        raise ValueError("not UTF-8 text: it has zero bytes, as UTF-16 from PowerShell does; save it as UTF-8")
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise ValueError("not UTF-8 text; save it as UTF-8") from error
+
+
 def parse_line(line: bytes) -> dict[str, Any] | None:
-    """The line's object, or None for a blank line. Raises ValueError, with the cause."""
+    """The line's object with its keys in lower case, or None for a blank line. Raises ValueError, with the cause."""
     if len(line) > MAX_LINE_BYTES:
         raise ValueError(f"longer than {MAX_LINE_BYTES:,} bytes")
+    if not (text := decode(line)).strip():
+        return None
     try:
-        text = line.decode("utf-8-sig")
-        if not text.strip():
-            return None
         value = json.loads(text)
-    except UnicodeDecodeError as error:
-        raise ValueError("not UTF-8 text; save the file as UTF-8") from error
     except json.JSONDecodeError as error:
-        raise ValueError(f"not JSON ({error.msg} at column {error.colno}); each line must hold one object") from error
+        raise ValueError(f"not JSON ({error.msg} at column {error.colno}); {_ONE_A_LINE}") from error
     except RecursionError as error:
         raise ValueError("nested too deeply") from error
     if not isinstance(value, dict):
-        raise ValueError("not a JSON object")
-    return value
+        raise ValueError(f"not a JSON object; {_ONE_A_LINE}")
+    # Of "Body" and "body", the one that is spelt as documented counts.
+    return {key.strip().lower(): item for key, item in value.items()} | {
+        key: item for key, item in value.items() if key == key.strip().lower()
+    }
 
 
 def answer_lines(

@@ -57,7 +57,10 @@ def transcribe(
 def _path_in(line: dict[str, Any]) -> Path:
     if not isinstance(line.get("image"), str):
         raise ValueError('"image" must be the path of a picture')
-    return Path(line["image"]).expanduser()
+    try:
+        return Path(line["image"]).expanduser()
+    except RuntimeError:  # No such user, so the tilde is part of the name.
+        return Path(line["image"])
 
 
 def _read_all(paths: list[Path], readers: "Readers", settings: "PictureSettings") -> list["Transcript | Exception"]:
