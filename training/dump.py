@@ -1,194 +1,143 @@
-"""A site's data dump as typed posts and per-post histories, streamed in bounded memory."""
+"""A site's data dump as typed posts and per-post histories, in bounded memory however large it is."""
 
+import os
 import re
-import sqlite3
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing
-from dataclasses import dataclass, replace
-from datetime import UTC, datetime
-from itertools import groupby
+import shutil
+import weakref
+from collections.abc import Callable, Iterator
+from functools import cached_property, partial
+from hashlib import sha256
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from tempfile import mkdtemp
+from typing import Any, TypeVar
 
-from models.post import Field, Site, site_named
-from training.errors import DumpError
+from platformdirs import user_cache_path
+
+from models.post import Site, site_named
+from training.mining.rows import records
+from training.mining.runs import Runs, Schema, Shard, sort_table
+from training.mining.workers import Mining, in_order
+from training.progress import Progress, say
+from training.records import (
+    HISTORY_COLUMNS,
+    POST_COLUMNS,
+    DumpPost,
+    History,
+    Standing,
+    histories_from,
+    history_record,
+    post_from,
+    post_record,
+    standing_from,
+)
 from training.tables import TABLES, find_tables
 
-COMMUNITY_USER = -1
-_INVENTED_POSTS = {1000000001, 1000000010}  # Planted in the dump of June 2025.
-_SUGGESTION_APPLIED = 24
-_FIRST_TYPES, _ROLLBACK_TYPES = (1, 2, 3), (7, 8, 9)
-_FIELD_OF_TYPE = {number: ("title", "body", "tags")[(number - 1) % 3] for number in range(1, 10)}
+Result = TypeVar("Result")
 
-Record = TypeVar("Record")
-
-
-@dataclass(frozen=True, slots=True)
-class DumpPost:
-    """A question or answer as the site last showed it. What the dump leaves out is None or empty."""
-
-    id: int
-    is_question: bool
-    html: str
-    title: str = ""
-    tags: tuple[str, ...] = ()
-    score: int | None = None
-    parent_id: int | None = None
-    owner_id: int | None = None
-    created: datetime | None = None
-    last_edited: datetime | None = None
+_SCHEMAS = {
+    "posts": Schema(post_record, POST_COLUMNS, "position"),
+    "posthistory": Schema(history_record, HISTORY_COLUMNS, "post_id"),
+}
+_WORTH_KEEPING = 256 << 20  # Bytes. A smaller table is sorted again in seconds.
 
 
-@dataclass(frozen=True, slots=True)
-class Version:
-    """The whole post after one revision. The body is Markdown, with the line ends that the dump has."""
-
-    title: str = ""
-    body: str = ""
-    tags: tuple[str, ...] = ()
-    editor_id: int | None = None
-    comment: str = ""
-    created: datetime | None = None
-    rollback: bool = False
-    suggested: bool = False  # Whether it came through the review queue.
-
-    def text(self, field: Field) -> str:
-        return self.title if field == "title" else self.body
-
-
-@dataclass(frozen=True, slots=True)
-class History:
-    post_id: int
-    versions: list[Version]  # Oldest first, and never empty.
-    author_id: int | None = None
-
-
-class _Row(NamedTuple):
-    post_id: int
-    type: int
-    revision: str
-    created: str
-    editor_id: int | None
-    comment: str
-    text: str
+def cache_folder() -> Path:
+    return user_cache_path("copydesk") / "mining"
 
 
 class Dump:
-    """A .7z archive, an unpacked folder or one XML table. A table that it lacks yields nothing."""
+    """A .7z archive, an unpacked folder or one XML table. A table that it lacks yields nothing.
 
-    def __init__(self, path: Path | str) -> None:
-        self.path = Path(path)
-        self._tables = find_tables(self.path)
-        self.has_posts = "posts" in self._tables
-        self.has_histories = "posthistory" in self._tables
-        place = self.path.absolute()
+    Of a table with more than `most_posts` posts, it shows only that many: an even sample by `seed`, in random order.
+    """
+
+    def __init__(
+        self, path: Path | str, mining: Mining | None = None, most_posts: int | None = None, seed: int = 0
+    ) -> None:
+        self.path, self.mining, self.most_posts, self.seed = Path(path), mining or Mining(), most_posts, seed
+        self.tables = find_tables(self.path)
+        self.has_posts = "posts" in self.tables
+        self.has_histories = "posthistory" in self.tables
+        place = Path(os.path.normpath(self.path.absolute()))
         name = re.sub(r"\.(7z|xml)$", "", place.name, flags=re.IGNORECASE)
         self.name = place.parent.name if name.lower() in TABLES else name
         self.site: Site = site_named(self.name.partition("-")[0])
+        self.samples: dict[str, str] = {}  # For each table that was read only in part, how much of it.
+        self._sorted: dict[str, Runs] = {}
+        self._shown: dict[str, Runs] = {}
 
     def posts(self) -> Iterator[DumpPost]:
         """The questions and answers, in file order."""
-        return self._records("posts", _post)
+        if self.has_posts and self.most_posts is None:  # Nothing need be sorted or counted.
+            yield from (post_from(*record.values()) for record in records(self.tables["posts"], post_record))
+        elif self.has_posts:
+            yield from (post_from(*row) for shard in self.shown("posts").shards() for row in shard.rows())
 
     def histories(self) -> Iterator[History]:
-        """Each post's versions, by post id. Rows are first sorted on disk, in the folder that TMPDIR names."""
-        with closing(sqlite3.connect("")) as spill:
-            try:
-                spill.execute(f"CREATE TABLE history ({', '.join(_Row._fields)})")
-                spill.executemany("INSERT INTO history VALUES (?,?,?,?,?,?,?)", self._records("posthistory", _row))
-                spill.execute("CREATE INDEX by_post ON history (post_id, created)")
-            except sqlite3.OperationalError as error:
-                raise DumpError(f"Cannot sort {self.path} on disk: {error}. Point TMPDIR at more space.") from error
-            rows = map(_Row._make, spill.execute("SELECT * FROM history ORDER BY post_id, created, rowid"))
-            for post_id, group in groupby(rows, key=lambda row: row.post_id):
-                if (history := _history(post_id, group)).versions:
-                    yield history
+        """Each post's versions, by post id."""
+        for shard in self.shown("posthistory").shards() if self.has_histories else []:
+            yield from histories_from(shard.rows())
 
-    def _records(self, name: str, convert: Callable[[dict[str, str]], Record | None]) -> Iterator[Record]:
-        if (table := self._tables.get(name)) is None:
-            return
-        for number, row in enumerate(table.rows(), 1):
-            try:
-                record = convert(row)
-            except KeyError as error:
-                raise DumpError(f"Row {number} of {table} has no {error.args[0]}.") from error
-            except ValueError as error:
-                raise DumpError(f"Row {number} of {table} has a bad value: {error}") from error
-            if record is not None:
-                yield record
+    def map(self, function: Callable[[Iterator[History]], Result], activity: str) -> Iterator[Result]:
+        """The function's result for each stretch of `histories`, in order, worked out on all cores.
 
+        The stretches are the same on any machine. The function and its results pass between processes.
+        """
+        shards = self.shown("posthistory").shards() if self.has_histories else []
+        return self.each(partial(_on_histories, function), shards, activity)
 
-def _post(row: dict[str, str]) -> DumpPost | None:
-    post_id, post_type = _integer(row["Id"]), _integer(row["PostTypeId"])
-    if post_type not in (1, 2) or post_id in _INVENTED_POSTS:
-        return None
-    return DumpPost(
-        id=post_id,
-        is_question=post_type == 1,
-        html=row.get("Body", ""),
-        title=row.get("Title", ""),
-        tags=_tags(row.get("Tags", "")),
-        score=_optional(row.get("Score")),
-        parent_id=_optional(row.get("ParentId")),
-        owner_id=_optional(row.get("OwnerUserId")),
-        created=_time(row.get("CreationDate")),
-        last_edited=_time(row.get("LastEditDate")),
-    )
+    def each(self, function: Callable[[Any], Result], tasks: list[Any], activity: str) -> Iterator[Result]:
+        """Like the built-in `map`, on all cores and with progress."""
+        progress = Progress(f"{self.name}: {activity}", len(tasks))
+        processes = self.mining.processes(sharers=int(os.environ.get("LOCAL_WORLD_SIZE", 1)))
+        for done, result in enumerate(in_order(function, tasks, min(processes, len(tasks))), 1):
+            progress.update(done)
+            yield result
 
+    def standings(self) -> Iterator[Standing]:
+        """The score and date of each question and answer that is among the histories."""
+        if self.has_posts and self.has_histories:
+            posts, histories = self.sorted("posts"), self.shown("posthistory")
+            query = f"SELECT post_id, score, created FROM {posts.source} WHERE post_id IN ({histories.ids})"
+            yield from (standing_from(*row) for row in posts.engine.rows(query))
 
-def _row(row: dict[str, str]) -> _Row | None:
-    post_id, row_type = _integer(row["PostId"]), _integer(row["PostHistoryTypeId"])
-    if (row_type not in _FIELD_OF_TYPE and row_type != _SUGGESTION_APPLIED) or post_id in _INVENTED_POSTS:
-        return None
-    created, editor_id = _time(row.get("CreationDate")), _optional(row.get("UserId"))
-    stamp = created.isoformat() if created else ""
-    revision = row.get("RevisionGUID") or f"{stamp} {editor_id} {row_type in _FIRST_TYPES}"
-    return _Row(post_id, row_type, revision, stamp, editor_id, row.get("Comment", ""), row.get("Text", ""))
+    def wiki_ids(self) -> set[int]:
+        """The histories that are not of questions or answers, but of tag wikis. Only the table of posts tells."""
+        if not (self.has_posts and self.has_histories):
+            return set()
+        posts, histories = self.sorted("posts"), self.shown("posthistory")
+        query = f"{histories.ids} EXCEPT {posts.ids}"
+        return {post_id for (post_id,) in posts.engine.rows(query)}
 
+    def sorted(self, name: str) -> Runs:
+        """The whole of a table, mined now if it has not been."""
+        if name not in self._sorted:
+            self._sorted[name] = sort_table(self.tables[name], _SCHEMAS[name], self._folder(name), self.mining)
+        return self._sorted[name]
 
-def _history(post_id: int, rows: Iterable[_Row]) -> History:
-    revisions: dict[str, list[_Row]] = {}
-    for row in rows:
-        revisions.setdefault(row.revision, []).append(row)
+    def shown(self, name: str) -> Runs:
+        """The table, or its sample."""
+        if name not in self._shown:
+            runs = self.sorted(name)
+            if self.most_posts is not None and runs.posts > self.most_posts:
+                self.samples[name] = f"{self.most_posts:,} of {runs.posts:,} posts"
+                say(f"{self.tables[name]}: drawing {self.samples[name]}, with seed {self.seed}. See --sample.")
+                runs = runs.sample(self.most_posts, self.seed, self.mining)
+            self._shown[name] = runs
+        return self._shown[name]
 
-    versions: list[Version] = []
-    author_id = None
-    for parts in sorted(revisions.values(), key=lambda parts: parts[0].type not in _FIRST_TYPES):
-        if not (edits := [row for row in parts if row.type in _FIELD_OF_TYPE]):
-            continue
-        texts = {_FIELD_OF_TYPE[row.type]: row.text for row in edits}
-        last = versions[-1] if versions else Version()
-        version = replace(
-            last,
-            title=texts.get("title", last.title),
-            body=texts.get("body", last.body),
-            tags=_tags(texts["tags"]) if "tags" in texts else last.tags,
-            editor_id=edits[0].editor_id,
-            comment=next((row.comment for row in edits if row.comment), ""),
-            created=_time(edits[0].created),
-            rollback=edits[0].type in _ROLLBACK_TYPES,
-            suggested=len(edits) < len(parts),
-        )
-        if edits[0].type in _FIRST_TYPES:  # The first title, body and tags need not share a revision id.
-            versions, author_id = [version], version.editor_id
-        else:
-            versions.append(version)
-    return History(post_id, versions, author_id)
+    def _folder(self, name: str) -> Path:
+        table = self.tables[name]
+        root = self.mining.folder or (cache_folder() if table.size > _WORTH_KEEPING else self._temporary)
+        origin = sha256(os.fsencode(table.file.resolve())).hexdigest()[:12]
+        return root.absolute() / f"{re.sub(r'[^A-Za-z0-9.-]', '_', self.name)[:80]}-{name}-{origin}"
+
+    @cached_property
+    def _temporary(self) -> Path:
+        folder = mkdtemp(prefix="copydesk-mining-")
+        weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)
+        return Path(folder)
 
 
-def _tags(text: str) -> tuple[str, ...]:
-    return tuple(re.findall(r"[^<>|\s]+", text))
-
-
-def _integer(text: str) -> int:
-    if abs(number := int(text)) >= 1 << 63:
-        raise ValueError(f"{text} is too large")
-    return number
-
-
-def _optional(text: str | None) -> int | None:
-    return _integer(text) if text else None
-
-
-def _time(text: str | None) -> datetime | None:
-    return datetime.fromisoformat(text).replace(tzinfo=UTC) if text else None
+def _on_histories(function: Callable[[Iterator[History]], Result], shard: Shard) -> Result:
+    return function(histories_from(shard.rows()))

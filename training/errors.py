@@ -6,4 +6,8 @@ class TrainingError(Exception):
 
 
 class DumpError(TrainingError):
-    """A dump is missing, damaged or not a Stack Exchange dump."""
+    """A dump is missing, damaged or not a Stack Exchange dump, or this machine lacks the room to mine it."""
+
+
+class OutOfTime(Exception):
+    """The time limit ended training. The checkpoint is saved."""

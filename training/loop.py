@@ -1,28 +1,25 @@
 """The one training loop. A run that is killed and started again ends with the same weights as one that was not."""
 
 import math
-import os
-import pickle
 import time
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import asdict, dataclass
-from datetime import timedelta
 from functools import lru_cache
-from pathlib import Path
+from hashlib import blake2b
 from random import Random
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
-from models.network.device import autocast, choose_device, to_device
-from training.errors import TrainingError
-from training.job import Job, say
+from models.network.device import autocast, choose_device, map_tensors, to_device
+from training.checkpoint import Checkpoint
+from training.errors import OutOfTime, TrainingError
+from training.job import Job
+from training.progress import Progress, say
 
 Batch = TypeVar("Batch")
-
-_REPORT_SECONDS = 15
 
 
 @dataclass(frozen=True)
@@ -57,41 +54,61 @@ def fit(
     `batch_at(step, random)` must depend on its arguments alone; tensors in what it returns are moved to the device.
     `groups` pairs parameters with a multiple of the learning rate. `validate` returns figures to report.
     Each stage of a recipe needs its own `name`, which names its checkpoint.
+
+    A step follows the mean gradient of `job.batches` batches, which the team's processes share out. So the weights
+    depend on that number, and not on how many processes there are. Every process ends with the same weights.
     """
-    device = choose_device(job.device)
+    team, device = job.team, choose_device(job.device)
     model.to(device)
-    optimiser = _optimiser(groups or [(model.parameters(), 1.0)], schedule)
-    checkpoint = _Checkpoint(job, name, schedule, model, optimiser)
+
+    def batch_for(step: int, lane: int) -> Batch:
+        position = lane * schedule.steps + step  # Each lane goes through a stretch of batches of its own.
+        random = Random(f"{job.seed} {name} {position}")
+        torch.manual_seed(random.getrandbits(63))  # Dropout then needs no saved state.
+        return batch_at(position, random)
+
+    run, *others = team.gather(_describe(job, schedule, model, batch_for(0, 0)))
+    if differing := [key for other in others for key in run if other[key] != run[key]]:
+        raise TrainingError(f"One process has another {differing[0]}. Give every machine the same command and dumps.")
+    team.copy_from_leader(model.state_dict().values())
+    trained = [parameter for parameter in model.parameters() if parameter.requires_grad]
+    optimiser = _optimiser(groups or [(trained, 1.0)], schedule)
+    checkpoint = Checkpoint(job, name, run, model, optimiser)
     first = checkpoint.restore()
     progress = _Progress(name, first, schedule.steps)
 
     model.train()
     for step in range(first, schedule.steps):
-        random = Random(f"{job.seed} {name} {step}")
-        torch.manual_seed(random.getrandbits(63))  # Dropout then needs no saved state.
-        batch = to_device(batch_at(step, random), device)
+        loss = 0.0
+        for lane in range(team.rank, job.batches, team.size):
+            batch = to_device(batch_for(step, lane), device)
+            with autocast(device, schedule.bf16):
+                share = loss_of(batch) / job.batches
+            share.backward()
+            loss += share.item()
+        # Clocks differ, so whether time is up travels with the gradients, and all processes stop at the same step.
+        loss, out_of_time = team.add_up(trained, [loss, time.monotonic() >= job.deadline])
+
+        if not math.isfinite(nn.utils.clip_grad_norm_(trained, schedule.clip)):
+            raise TrainingError(f"Training {name} diverged at step {step + 1}. Try a lower learning rate.")
         for group in optimiser.param_groups:
             group["lr"] = schedule.learning_rate * group["multiple"] * schedule.rate_factor(step)
-
-        with autocast(device, schedule.bf16):
-            loss = loss_of(batch)
-        loss.backward()
-        norm = nn.utils.clip_grad_norm_(model.parameters(), schedule.clip)
-        if not math.isfinite(norm):
-            raise TrainingError(f"Training {name} diverged at step {step + 1}. Try a lower learning rate.")
         optimiser.step()
         optimiser.zero_grad()
 
         done, last = step + 1, step + 1 == schedule.steps
-        progress.update(done, loss.item())
-        if last or checkpoint.is_due():
+        progress.add(done, loss)
+        if last or out_of_time or checkpoint.age >= schedule.checkpoint_seconds:
             checkpoint.save(done)
-        if validate and (last or done % schedule.validate_every == 0):
+        if out_of_time and not last:
+            raise OutOfTime(f"Time ran out after step {done} of {schedule.steps} of {name}.")
+        if validate and team.leads and (last or done % schedule.validate_every == 0):
             model.eval()
             with torch.no_grad():
                 figures = ", ".join(f"{key} {value:.4g}" for key, value in validate().items())
             say(f"{name}: step {done}, validation: {figures}")
             model.train()
+    team.copy_from_leader(model.buffers())  # Batch normalisation's statistics are each process's own until now.
     model.eval()
 
 
@@ -101,7 +118,7 @@ def shuffled_index(position: int, count: int, seed: int) -> int:
     return int(_permutation(count, seed, epoch)[offset])
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=64)
 def _permutation(count: int, seed: int, epoch: int) -> np.ndarray:
     return np.random.default_rng([seed, epoch]).permutation(count)
 
@@ -117,66 +134,33 @@ def _optimiser(groups: Iterable[tuple[Iterable[nn.Parameter], float]], schedule:
     return torch.optim.AdamW(parts, betas=(0.9, 0.98), fused=True)
 
 
-class _Checkpoint:
-    def __init__(
-        self, job: Job, name: str, schedule: Schedule, model: nn.Module, optimiser: torch.optim.Optimizer
-    ) -> None:
-        self._path: Path = job.folder / f"{name}.checkpoint"
-        self._name, self._model, self._optimiser = name, model, optimiser
-        self._interval, self._saved_at = schedule.checkpoint_seconds, time.monotonic()
-        self._run = {
-            "command": job.command,
-            "seed": job.seed,
-            "schedule": asdict(schedule) | {"checkpoint_seconds": None, "validate_every": None},
-            "network": {key: tuple(tensor.shape) for key, tensor in model.state_dict().items()},
-        }
-        job.folder.mkdir(parents=True, exist_ok=True)
-        job.checkpoints.append(self._path)
+def _describe(job: Job, schedule: Schedule, model: nn.Module, batch: object) -> dict[str, Any]:
+    """What must be the same in every process, and when a run resumes."""
+    digest = blake2b(digest_size=8)
 
-    def restore(self) -> int:
-        """Load the last checkpoint, if any, and return how many steps it had done."""
-        if not self._path.exists():
-            return 0
-        advice = "Delete it to start afresh, or choose another --out."
-        try:
-            saved = torch.load(self._path, map_location="cpu", weights_only=True)
-        except (RuntimeError, EOFError, OSError, pickle.UnpicklingError) as error:
-            raise TrainingError(f"The checkpoint {self._path} is damaged. {advice}") from error
-        if differing := [key for key, value in self._run.items() if saved["run"][key] != value]:
-            raise TrainingError(
-                f"{self._path} is from a run with another {differing[0]}: `{saved['run']['command']}`. {advice}"
-            )
-        self._model.load_state_dict(saved["model"])
-        self._optimiser.load_state_dict(saved["optimiser"])
-        say(f"{self._name}: resuming after step {saved['step']}")
-        return saved["step"]
+    def note(tensor: Tensor) -> Tensor:
+        if not tensor.is_floating_point():  # Those may differ in their last bit from one machine to another.
+            digest.update(tensor.numpy(force=True).tobytes())
+        return tensor
 
-    def is_due(self) -> bool:
-        return time.monotonic() - self._saved_at >= self._interval
-
-    def save(self, step: int) -> None:
-        state = {"model": self._model.state_dict(), "optimiser": self._optimiser.state_dict()}
-        partial = self._path.with_suffix(".partial")
-        with partial.open("wb") as file:
-            torch.save({"run": self._run, "step": step, **state}, file)
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(self._path)
-        self._saved_at = time.monotonic()
+    map_tensors(batch, note)
+    return {
+        "command": job.command,
+        "seed": job.seed,
+        "number of batches": job.batches,
+        "schedule": asdict(schedule) | {"checkpoint_seconds": None, "validate_every": None},
+        "network": {key: tuple(tensor.shape) for key, tensor in model.state_dict().items()},
+        "set of data": digest.hexdigest(),
+    }
 
 
-class _Progress:
+class _Progress(Progress):
     def __init__(self, name: str, first: int, steps: int) -> None:
-        self._name, self._first, self._steps = name, first, steps
-        self._started = self._reported = time.monotonic()
+        super().__init__(name, steps, first)
         self._losses: list[float] = []
 
-    def update(self, done: int, loss: float) -> None:
+    def add(self, done: int, loss: float) -> None:
         self._losses.append(loss)
-        now = time.monotonic()
-        if done in (self._first + 1, self._steps) or now - self._reported >= _REPORT_SECONDS:
-            pace = (now - self._started) / (done - self._first)
-            left = timedelta(seconds=round(pace * (self._steps - done)))
-            mean = sum(self._losses) / len(self._losses)
-            say(f"{self._name}: step {done}/{self._steps}, loss {mean:.4f}, {pace:.3f} s a step, {left} left")
-            self._reported, self._losses = now, []
+        if done in (self._first + 1, self._total) or self.is_due():
+            mean, self._losses = sum(self._losses) / len(self._losses), []
+            self.report(done, f"step {done}/{self._total}, loss {mean:.4f}, {self.pace(done):.3f} s a step")

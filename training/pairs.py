@@ -1,7 +1,7 @@
 """Mine people's edits, and the sentence pairs in them, after Chen, Xing and Liu 2017."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from hashlib import blake2b
 from itertools import pairwise
@@ -13,7 +13,7 @@ from rapidfuzz.distance import Indel
 from models.post import Field, Post, Site
 from models.post.change import FIELDS
 from models.post.sentences import sentence_ranges
-from training.dump import COMMUNITY_USER, Dump, History, Version
+from training.records import COMMUNITY_USER, History, Version
 
 Split = Literal["train", "validation", "test"]
 
@@ -47,11 +47,11 @@ class SentencePair(NamedTuple):
     after: str
 
 
-def edits(dump: Dump, split: Split | None = None) -> Iterator[Edit]:
-    """The dump's lasting edits by people, from one split or all."""
-    for history in dump.histories():
+def edits(histories: Iterable[History], site: Site, split: Split | None = None) -> Iterator[Edit]:
+    """The lasting edits by people, from one split or all."""
+    for history in histories:
         if split in (None, split_of(history.post_id)):
-            yield from edits_in(history, dump.site)
+            yield from edits_in(history, site)
 
 
 def edits_in(history: History, site: Site) -> Iterator[Edit]:
@@ -108,6 +108,20 @@ def lasting_sentence_pairs(history: History, site: Site, *, unchanged: bool = Fa
     """The sentence pairs of a post's edits, less those that a later edit changed back."""
     pairs = dict.fromkeys(p for edit in edits_in(history, site) for p in sentence_pairs(edit, unchanged=unchanged))
     return [p for p in pairs if p.before == p.after or SentencePair(p.field, p.after, p.before) not in pairs]
+
+
+def corrected_posts(
+    site: Site, splits: Container[Split], histories: Iterable[History]
+) -> list[tuple[Split, list[SentencePair]]]:
+    """For each post in which a sentence was corrected, its pairs, with the sentences that were left alone."""
+    found = []
+    for history in histories:
+        if (split := split_of(history.post_id)) in splits:
+            pairs = lasting_sentence_pairs(history, site, unchanged=True)
+            # An edit that corrected nothing, but only added to the post, vouches for none of its sentences.
+            if any(pair.before != pair.after for pair in pairs):
+                found.append((split, pairs))
+    return found
 
 
 def _looks_like_code(sentence: str) -> bool:

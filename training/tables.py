@@ -1,50 +1,45 @@
-"""Stream the rows of one table of a data dump, from XML or from inside a 7z archive, without unpacking it."""
+"""Find the tables of a data dump, and stream their bytes from XML or from inside a 7z archive."""
 
 import os
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from hashlib import sha256
 from pathlib import Path
 from threading import Thread
 from typing import IO, Any, NamedTuple
 
 import py7zr
-from lxml import etree
 from py7zr.io import NullIO, WriterFactory
 
 from training.errors import DumpError
 
 TABLES = ("posts", "posthistory")
-_BLOCK = 1 << 20
-# Dumps refer to control characters and surrogate halves, which XML forbids.
-_FORBIDDEN = re.compile(
-    rb"&#(?:x0*(?:[0-8bcef]|1[0-9a-f]|d[89a-f][0-9a-f]{2}|fff[ef])|0*(?:[0-8]|1[124-9]|2[0-9]|3[01]));", re.IGNORECASE
-)
+_PROBES, _PROBE_BYTES = 64, 1 << 16
 
 
 class Table(NamedTuple):
     file: Path
+    size: int  # In bytes, unpacked.
     member: str | None = None  # Its name inside the archive, if the file is one.
 
     def __str__(self) -> str:
         return f"{self.member} in {self.file}" if self.member else str(self.file)
 
-    def rows(self) -> Iterator[dict[str, str]]:
-        """Each row's attributes, in file order."""
-        parser = etree.XMLPullParser(tag="row", resolve_entities=False, huge_tree=True)
-        try:
-            with _unpacked(self.file, self.member) if self.member else self.file.open("rb") as stream:
-                while block := stream.read(_BLOCK) + stream.readline(_BLOCK):
-                    parser.feed(_FORBIDDEN.sub(b"", block))
-                    for _, row in parser.read_events():
-                        yield dict(row.items())
-                        while row.getprevious() is not None and row.getparent() is not None:
-                            del row.getparent()[0]
-            parser.close()
-        except etree.XMLSyntaxError as error:
-            raise DumpError(f"{self} is cut off or is not XML: {error.msg}") from error
-        except OSError as error:
-            raise DumpError(f"Cannot read {self}: {error.strerror}") from error
+    @contextmanager
+    def open(self) -> Iterator[IO[bytes]]:
+        """Its XML. An archive's cannot seek, and its checksum is tested when the block ends."""
+        with _unpacked(self.file, self.member) if self.member else _opened(self.file) as stream:
+            yield stream
+
+    def fingerprint(self) -> str:
+        """Changes with the file's size or time, or with any of some blocks spread over it."""
+        with _opened(self.file) as file:
+            facts = os.fstat(file.fileno())
+            digest = sha256(f"{facts.st_size} {facts.st_mtime_ns} {self.member}".encode())
+            for place in range(0, facts.st_size, max(facts.st_size // _PROBES, _PROBE_BYTES)):
+                file.seek(place)
+                digest.update(file.read(_PROBE_BYTES))
+        return digest.hexdigest()
 
 
 def find_tables(path: Path) -> dict[str, Table]:
@@ -57,14 +52,16 @@ def find_tables(path: Path) -> dict[str, Table]:
         # A folder may hold one site's dump split by table, as in stackoverflow.com-Posts.7z.
         if file.suffix.lower() == ".7z" and (file == path or _table_name(file.stem) in TABLES):
             with _archive(file) as archive:
-                found += [Table(file, name) for name in archive.getnames() if name.lower().endswith(".xml")]
-        elif file.suffix.lower() == ".xml":
-            found.append(Table(file))
+                members = [member for member in archive.files if member.filename.lower().endswith(".xml")]
+                found += [Table(file, member.uncompressed, member.filename) for member in members]
+        elif file.suffix.lower() == ".xml" and _table_name(file.stem) in TABLES:
+            with _opened(file) as stream:
+                found.append(Table(file, os.fstat(stream.fileno()).st_size))
 
     tables: dict[str, Table] = {}
     for table in found:
         name = _table_name(Path(table.member or table.file).stem)
-        if name in tables and (table.member and tables[name].member):
+        if name in tables and bool(table.member) == bool(tables[name].member):
             raise DumpError(f"{path} holds more than one dump ({tables[name]}, {table}). Name each by itself.")
         if name in TABLES and not (name in tables and table.member):
             tables[name] = table
@@ -79,13 +76,23 @@ def _table_name(stem: str) -> str:
     return stem.lower().rpartition("-")[2]
 
 
+def _opened(file: Path) -> IO[bytes]:
+    try:
+        return file.open("rb")
+    except OSError as error:
+        raise DumpError(f"Cannot read {file}: {error.strerror}") from error
+
+
 @contextmanager
 def _archive(file: Path) -> Iterator[py7zr.SevenZipFile]:
-    try:
-        with file.open("rb") as handle, py7zr.SevenZipFile(handle) as archive:
-            yield archive
-    except Exception as error:  # Each of py7zr's decompressors raises a type of its own.
-        raise DumpError(f"{file} is damaged or is not a 7z archive: {error!r}") from error
+    with _opened(file) as handle:
+        try:
+            with py7zr.SevenZipFile(handle) as archive:
+                yield archive
+        except py7zr.PasswordRequired as error:
+            raise DumpError(f"{file} has a password. Unpack it, and name its folder.") from error
+        except Exception as error:  # Each of py7zr's decompressors raises a type of its own.
+            raise DumpError(f"{file} is damaged or is not a 7z archive: {error!r}") from error
 
 
 class _Pipe(NullIO, WriterFactory):
@@ -118,6 +125,10 @@ def _unpacked(file: Path, member: str) -> Iterator[IO[bytes]]:
     with os.fdopen(source, "rb") as stream:
         pipe = os.fdopen(sink, "wb")
         Thread(target=unpack, daemon=True).start()
-        yield stream
-    if failures:
-        raise failures[0]
+        try:
+            yield stream
+        except DumpError:
+            if not failures:  # Otherwise the XML is cut off because the archive is.
+                raise
+        if failures:
+            raise failures[0]

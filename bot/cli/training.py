@@ -1,15 +1,21 @@
-"""The commands that train and evaluate models."""
+"""The commands that mine data dumps, and that train and evaluate models."""
 
 import json
+import math
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from bot.cli.options import ConfigFile
 from bot.errors import CopydeskError
+from training.defaults import DEFAULT_MEMORY_MB, DEFAULT_SAMPLE
+
+if TYPE_CHECKING:
+    from training.dump import Dump
 
 Model = Annotated[str, typer.Argument(help="corrector, code, recurrent, latex, screenshot, edit_types or importance.")]
 Dumps = Annotated[list[Path], typer.Argument(help="Data dumps: .7z archives, unpacked folders or XML tables.")]
@@ -19,6 +25,53 @@ Overrides = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY=VALUE", help="Change one of the model's settings. `--set help` lists them."),
 ]
+Sample = Annotated[
+    int, typer.Option(min=0, metavar="POSTS", help="Of a larger dump, draw this many posts evenly. 0 takes all.")
+]
+Work = Annotated[
+    Path | None,
+    typer.Option(
+        metavar="FOLDER", envvar="COPYDESK_WORK", help="Where sorted tables are kept. By default, your cache folder."
+    ),
+]
+Workers = Annotated[int | None, typer.Option(min=1, help="Processes to mine with. By default, one for each core.")]
+Memory = Annotated[int, typer.Option(min=64, metavar="MB", help="What each worker sorts in memory before it spills.")]
+
+
+def mine(
+    dumps: Dumps,
+    pairs: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write the corrected sentences.")] = None,
+    sample: Sample = 0,
+    seed: Seed = 0,
+    work: Work = None,
+    workers: Workers = None,
+    memory: Memory = DEFAULT_MEMORY_MB,
+    config: ConfigFile = None,
+) -> None:
+    """Sort data dumps by post on all cores, ready for `train` and `study`. The same command resumes.
+
+    Example: copydesk mine stackoverflow.com --pairs pairs.jsonl
+    """
+    from bot.config import load_config
+    from training.dump import cache_folder
+    from training.mining.export import write_pairs
+
+    settings = load_config(config)
+    with plain_errors():
+        opened = open_dumps(dumps, sample, seed, work or cache_folder(), workers, memory)
+        if pairs and (pairs.suffix.lower() != ".jsonl" or not pairs.absolute().parent.is_dir()):
+            raise CopydeskError(f"Cannot write pairs to {pairs}: name a .jsonl file in a folder that exists.")
+        if pairs and not any(dump.has_histories for dump in opened):
+            raise CopydeskError("Sentence pairs come from PostHistory.xml, which none of these dumps has.")
+
+        for dump in opened:
+            dump.site = settings.site(dump.site.name)
+            for name, table in dump.tables.items():
+                runs = dump.sorted(name)
+                dump.shown(name)
+                typer.echo(f"{table}: {runs.rows:,} rows of {runs.posts:,} posts, in {runs.engine.folder}")
+        if pairs:
+            typer.echo(f"{write_pairs(opened, pairs):,} sentence pairs, in {pairs}")
 
 
 def train(
@@ -27,24 +80,39 @@ def train(
     out: Annotated[Path, typer.Option(help="The folder for weights, card and checkpoints.")] = Path("runs/weights"),
     seed: Seed = 0,
     steps: Annotated[int | None, typer.Option(min=1, help="Training steps. Each model has its own default.")] = None,
+    batches: Annotated[int, typer.Option(min=1, help="Batches in a step. Under torchrun, at least one a process.")] = 1,
+    minutes: Annotated[float | None, typer.Option(min=0, help="Save a checkpoint and stop after this long.")] = None,
     device: Device = None,
     overrides: Overrides = None,
+    sample: Sample = DEFAULT_SAMPLE,
+    work: Work = None,
+    workers: Workers = None,
+    memory: Memory = DEFAULT_MEMORY_MB,
     config: ConfigFile = None,
 ) -> None:
     """Train a model on data dumps. After an interruption, the same command resumes.
 
     Example: copydesk train code askubuntu.com.7z --out my-weights
     """
+    deadline = math.inf if minutes is None else time.monotonic() + 60 * minutes
+
     from bot.config import load_config
     from training import recipes
-    from training.dump import Dump
+    from training.errors import OutOfTime
     from training.job import Job
+    from training.progress import is_speaker
 
     scoring = load_config(config).scoring
-    with _plain_errors():
-        job = Job([Dump(path) for path in dumps], out, seed, steps, device or scoring.device)
-        recipes.train(model, job, overrides or [])
-    typer.echo(f"The weights and their card are in {out}. To use them, set scoring.weights to that folder.")
+    with plain_errors():
+        opened = open_dumps(dumps, sample, seed, work, workers, memory)
+        job = Job(opened, out, seed, steps, device or scoring.device, batches=batches, deadline=deadline)
+        try:
+            recipes.train(model, job, overrides or [])
+            outcome = f"The weights and their card are in {out}. To use them, set scoring.weights to that folder."
+        except OutOfTime as stop:
+            outcome = f"{stop} The checkpoint is in {out}, and the same command resumes."
+    if is_speaker():
+        typer.echo(outcome)
 
 
 def evaluate(
@@ -54,6 +122,10 @@ def evaluate(
     seed: Seed = 0,
     device: Device = None,
     overrides: Overrides = None,
+    sample: Sample = DEFAULT_SAMPLE,
+    work: Work = None,
+    workers: Workers = None,
+    memory: Memory = DEFAULT_MEMORY_MB,
     config: ConfigFile = None,
 ) -> None:
     """Score a model on the posts of data dumps that training holds out, and print its figures as JSON.
@@ -63,20 +135,29 @@ def evaluate(
     from bot.config import load_config
     from models.network.weights import SHIPPED
     from training import recipes
-    from training.dump import Dump
     from training.job import Job
 
-    if weights and not any(weights.glob("*.safetensors")):
-        raise CopydeskError(f"{weights} holds no weights. Name the folder that `copydesk train --out` wrote.")
     scoring = load_config(config).scoring
-    with _plain_errors():
-        folder = weights or scoring.weights or SHIPPED
-        job = Job([Dump(path) for path in dumps], folder, seed, device=device or scoring.device)
-        typer.echo(json.dumps(recipes.evaluate(model, job, overrides or []), indent=2))
+    with plain_errors():
+        if shipped := recipes.shipped_parts(model, weights) if weights else []:
+            typer.echo(f"{weights} lacks {' and '.join(shipped)}, so the shipped one is scored.", err=True)
+        opened = open_dumps(dumps, sample, seed, work, workers, memory)
+        job = Job(opened, weights or scoring.weights or SHIPPED, seed, device=device or scoring.device)
+        figures = recipes.evaluate(model, job, overrides or [])
+    typer.echo(json.dumps(figures | ({"shipped_parts": shipped} if shipped else {}), indent=2))
+
+
+def open_dumps(
+    paths: list[Path], sample: int, seed: int, work: Path | None, workers: int | None, memory: int
+) -> list["Dump"]:
+    from training.dump import Dump
+    from training.mining.workers import Mining
+
+    return [Dump(path, Mining(work, workers, memory), sample or None, seed) for path in paths]
 
 
 @contextmanager
-def _plain_errors() -> Iterator[None]:
+def plain_errors() -> Iterator[None]:
     from models.network.weights import WeightsError
     from training.errors import TrainingError
 

@@ -6,9 +6,10 @@ import py7zr
 import pytest
 
 from tests.dumps import revision, table, write_dump
-from training.dump import Dump, DumpPost, History, Version
+from training.dump import Dump
 from training.errors import DumpError
 from training.markdown import first_posts, html_to_markdown, latest_posts
+from training.records import DumpPost, History, Version
 
 POSTS = [
     {

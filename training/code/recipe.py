@@ -28,6 +28,7 @@ from training.job import Job
 from training.loop import Schedule, fit, shuffled_index
 from training.metrics import Tally
 
+WEIGHTS = (NAME,)
 _STEPS = 6000
 _HELD_OUT = 2500  # The most posts that calibration or evaluation reads.
 _RARITY = 3  # Bare code is far rarer in new posts than in damaged ones, so calibration counts wrong blocks this often.
@@ -73,6 +74,8 @@ def train(job: Job, settings: Settings) -> None:
     network = LineClassifier()
     schedule = Schedule(job.steps or _STEPS, settings.learning_rate, weight_decay=0.05, bf16=False)
     fit(network, batch_at, loss_of, schedule, job, name=NAME)
+    if not job.team.leads:
+        return
 
     card = job.card(posts=len(formatted), calibration=_calibrate(network, corpora["validation"], job.seed))
     save_weights(NAME, job.folder, network.state_dict(), card)

@@ -14,9 +14,9 @@ from models.post.language import is_foreign
 from models.sentence.lexicon import misspellings
 from training.corrector.patches import read_patches
 from training.dump import Dump
-from training.job import say
 from training.markdown import latest_posts
 from training.pairs import Split, edits, split_of
+from training.progress import say
 
 _COMPLETE_COMMENT = "model-labelled"  # An edit whose summary starts with this corrects every clear fault.
 _CARELESS = re.compile(
@@ -51,7 +51,7 @@ def gather(dumps: list[Dump], splits: tuple[Split, ...], most_posts: int, patche
             continue
         say(f"corrector: reading {dump.name}")
         corrected = set()
-        for edit in islice(edits(dump), most_posts):
+        for edit in islice(edits(dump.histories(), dump.site), most_posts):
             if corpus := corpora.get(split_of(edit.post_id)):
                 source, target = edit.posts()
                 if edit.after.comment.startswith(_COMPLETE_COMMENT):

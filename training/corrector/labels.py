@@ -4,10 +4,10 @@ from itertools import groupby
 
 import numpy as np
 
+from models.post.pleasantries import is_pleasantry
 from models.sentence.features import Reading
 from models.sentence.inflection import FORMS
 from models.sentence.lexicon import Lexicon
-from models.sentence.noise import is_pleasantry
 from models.sentence.tags import KEEP, OTHER, REPLACE, TagSet, recase
 from models.sentence.tokens import Gap, Token, key_of, spell_out
 from training.corrector.align import Fate

@@ -24,11 +24,13 @@ from training.corrector.scoring import calibrate, report
 from training.corrector.synthesis import ErrorModel
 from training.corrector.vocabulary import Aligned, align_pairs, build_lexicon, build_tags, find_jargon
 from training.errors import TrainingError
-from training.job import Job, say
+from training.job import Job
 from training.loop import Schedule, fit
 from training.metrics import Tally
 from training.pairs import Split
+from training.progress import say
 
+WEIGHTS = (NAME,)
 _NEW_PARTS = ("features", "hint_scale", "head")
 
 
@@ -82,6 +84,8 @@ def train(job: Job, settings: Settings) -> None:
         groups=[(pretrained, 1.0), (new, 3.0)],
         validate=lambda: _tag_figures(network, check_batches),
     )
+    if not job.team.leads:
+        return
     say("corrector: calibrating")
     model.calibration = calibrate(Corrector(model, choose_device(job.device)), held_out.complete)
     earlier = [*model.card.get("continues", []), model.card["command"]] if settings.start else []

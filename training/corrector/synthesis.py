@@ -8,9 +8,9 @@ from random import Random
 from string import ascii_lowercase
 
 from models.post import Field, Post, Zone
+from models.post.pleasantries import is_pleasantry
 from models.sentence.inflection import inflect
 from models.sentence.lexicon import Lexicon, chat_forms, misspellings
-from models.sentence.noise import is_pleasantry
 from models.sentence.tokens import Gap, Token, gap_after, is_pronoun_i, key_of, opens_sentence, tokenise
 from training.corrector.vocabulary import Aligned
 

@@ -13,8 +13,8 @@ from training.dump import Dump
 from training.edit_types.labels import Example, Labels, markup_in
 from training.edit_types.matching import Matches, Sample
 from training.edit_types.stripping import strip_markup
-from training.job import say
 from training.markdown import latest_posts
+from training.progress import say
 
 
 @dataclass(frozen=True)

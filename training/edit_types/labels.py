@@ -1,16 +1,19 @@
 """Mines which markup each edit added, replaced or deleted, and the posts that never needed it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import timedelta
-from itertools import groupby, pairwise
+from functools import partial
+from itertools import chain, groupby, pairwise
 
 from models.edit_types.hints import NEEDS
-from models.edit_types.markup import definitions, links, target_of
-from models.post import Layout, Post, Zone
-from training.dump import Dump, DumpPost, History
+from models.edit_types.markup import links, target_of
+from models.post import Layout, Post, Site, Zone
+from models.post.definitions import definitions
+from training.dump import Dump
 from training.pairs import edits_in
+from training.records import History, Standing
 
 TASKS = tuple(f"{action}_{need}" for action in ("add", "replace", "delete") for need in NEEDS)
 
@@ -86,9 +89,8 @@ def mine(dumps: list[Dump]) -> Labels:
 def _mine_dump(dump: Dump, labels: Labels) -> None:
     found: dict[str, list[Example]] = {task: [] for task in TASKS}
     firsts: list[tuple[Example, set[str]]] = []
-    for history in dump.histories():
-        first = Example(dump.name, history.post_id, Post(dump.site, history.versions[0].body))
-        positives, undergone = _read_history(history, dump)
+    read = dump.map(partial(_read_histories, dump.name, dump.site), "mining labels")
+    for first, positives, undergone in chain.from_iterable(read):
         for task, example in positives.items():
             found[task].append(example)
         if first.post.body.strip():
@@ -96,7 +98,7 @@ def _mine_dump(dump: Dump, labels: Labels) -> None:
 
     if not any(found.values()):
         return
-    tiers = _standing(list(dump.posts()))
+    tiers = _standing(list(dump.standings()))
     for task, examples in found.items():
         never = [example for example, undergone in firsts if task not in undergone]
         # The paper's rule, eased only as far as it takes for a young or small site to have enough.
@@ -105,15 +107,24 @@ def _mine_dump(dump: Dump, labels: Labels) -> None:
         labels.negatives[task] += next((c for c in choices if len(c) >= 2 * len(examples)), never) if examples else []
 
 
-def _read_history(history: History, dump: Dump) -> tuple[dict[str, Example], set[str]]:
+def _read_histories(
+    dump: str, site: Site, histories: Iterable[History]
+) -> list[tuple[Example, dict[str, Example], set[str]]]:
+    return [
+        (Example(dump, history.post_id, Post(site, history.versions[0].body)), *_read_history(history, dump, site))
+        for history in histories
+    ]
+
+
+def _read_history(history: History, dump: str, site: Site) -> tuple[dict[str, Example], set[str]]:
     """The first lasting edit of each task, and every task that any revision did."""
     bodies = [version.body for version in history.versions]
     if len(set(bodies)) == 1:
         return {}, set()
-    markup = {body: markup_in(Post(dump.site, body).layout("body")) for body in set(bodies)}
+    markup = {body: markup_in(Post(site, body).layout("body")) for body in set(bodies)}
     positives: dict[str, Example] = {}
-    for edit in edits_in(history, dump.site):
-        example = Example(dump.name, history.post_id, Post(dump.site, edit.before.body))
+    for edit in edits_in(history, site):
+        example = Example(dump, history.post_id, Post(site, edit.before.body))
         for task in (
             tasks_between(markup[edit.before.body], markup[edit.after.body]) if edit.before.body.strip() else ()
         ):
@@ -121,7 +132,7 @@ def _read_history(history: History, dump: Dump) -> tuple[dict[str, Example], set
     return positives, {task for old, new in pairwise(bodies) for task in tasks_between(markup[old], markup[new])}
 
 
-def _standing(posts: list[DumpPost]) -> list[set[int]]:
+def _standing(posts: list[Standing]) -> list[set[int]]:
     """The posts that scored well and were a year old when the dump was made, and then those that scored well."""
     liked = [post for post in posts if (post.score or 0) >= _LEAST_SCORE]
     newest = max((post.created for post in posts if post.created), default=None)

@@ -22,10 +22,12 @@ from training.edit_types.matching import Matches, Sample
 from training.edit_types.measures import Results, faithfulness
 from training.errors import TrainingError
 from training.importance.word_vectors import SOURCE, word_vectors
-from training.job import Job, say
+from training.job import Job
 from training.loop import Schedule
 from training.pairs import split_of
+from training.progress import say
 
+WEIGHTS = (WEIGHTS_NAME,)
 _PRETRAINING_STEPS = 3000
 _MOST_TRACED = 200
 
@@ -66,6 +68,8 @@ def train(job: Job, settings: Settings) -> None:
         results.add(tuned(seen, f"fold{fold + 1}"), seen, unseen, job.seed)
 
     network = tuned(real.parted(_is_held_out)[0], "tune")
+    if not job.team.leads:
+        return
     tensors = network.state_dict() | {"vocabulary": np.frombuffer("\n".join(vocabulary).encode(), np.uint8)}
     card = job.card(
         sources=f"Word vectors are reduced from {SOURCE} (Apache-2.0).",

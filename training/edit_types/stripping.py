@@ -5,8 +5,9 @@ import textwrap
 from collections.abc import Callable, Iterator
 from random import Random
 
-from models.edit_types.markup import definitions, links, target_of
+from models.edit_types.markup import links, target_of
 from models.post import Layout, Post, Zone
+from models.post.definitions import definitions
 from training.edit_types.labels import block_markers
 
 Cut = tuple[int, int, str]

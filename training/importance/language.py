@@ -17,8 +17,9 @@ from models.network.weights import save_weights
 from training.errors import TrainingError
 from training.importance import teacher
 from training.importance.word_vectors import SOURCE, word_vectors
-from training.job import Job, say
+from training.job import Job
 from training.markdown import latest_posts
+from training.progress import say
 
 _POSTS_PER_DUMP = 2500
 _KNOWN_WORDS = 20_000

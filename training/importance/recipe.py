@@ -30,9 +30,11 @@ from training.importance import teacher, unshipped
 from training.importance.fitting import Row, fit_model, matrix
 from training.importance.labelled import CREDIT, Labelled, read_intents, read_ratings
 from training.importance.language import train_language
-from training.job import Job, say
+from training.job import Job
 from training.pairs import edits
+from training.progress import say
 
+WEIGHTS = (WEIGHTS_NAME,)
 _FOLDS = 5
 _EDITS_PER_DUMP = 300
 
@@ -52,6 +54,8 @@ class Case:
 
 
 def train(job: Job, settings: Settings) -> None:
+    if not job.team.leads:  # These models are fitted exactly, in one process.
+        return
     labelled = _read(settings)
     if settings.language:
         sentences = (
@@ -156,7 +160,7 @@ def _marked(job: Job) -> dict[str, dict[str, float]]:
     """For each dump, the share of the differences in its held-out edits that may change the meaning."""
     figures = {}
     for dump in job.dumps:
-        sample = islice(edits(dump, "test"), _EDITS_PER_DUMP)
+        sample = islice(edits(dump.histories(), dump.site, "test"), _EDITS_PER_DUMP)
         found = [d for e in sample for d in compare(e.before.body, e.after.body, e.site, job.folder).differences]
         if found:
             share = sum(difference.may_change_meaning for difference in found) / len(found)

@@ -13,11 +13,11 @@ from models.latex.tables import words
 from models.latex.transformer import REPAIR
 from models.post import Post
 from training.dump import Dump
-from training.job import say
 from training.latex.mining import mined_examples
 from training.latex.synthesis import Example, Pair, examples_from
 from training.markdown import html_to_markdown, latest_posts
 from training.pairs import Split, split_of
+from training.progress import say
 
 _OTHER_SITES = 0.02  # The most posts that a site without much mathematics gives, as a share of the limit.
 

@@ -1,7 +1,7 @@
 """Mines real LaTeX edits from a dump's revisions, after Ma et al. 2021."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from rapidfuzz.distance import Levenshtein
 
@@ -12,7 +12,7 @@ from models.post.change import FIELDS
 from models.post.parse import parse_title
 from training.dump import Dump
 from training.latex.synthesis import Example, Pair, tagged
-from training.pairs import Split, align, edits, sentences
+from training.pairs import Edit, Split, align, edits, sentences
 
 _LENGTHS = range(10, 257)
 _LEAST_SIMILARITY = 0.9
@@ -20,14 +20,18 @@ _MOST_FORMULAS = 8
 
 
 def mined_examples(dump: Dump, split: Split | None = None) -> Iterator[Example]:
-    if not dump.site.math_delimiter:
-        return
-    for edit in edits(dump, split):
+    if (site := dump.site).math_delimiter:
+        for found in dump.map(lambda histories: list(_examples(edits(histories, site, split))), "mining formulas"):
+            yield from found
+
+
+def _examples(lasting: Iterable[Edit]) -> Iterator[Example]:
+    for edit in lasting:
         old, new = edit.posts()
         for field in FIELDS:
             # Markup makes a short sentence much longer, so the paper's similarity is asked of the prose alone.
             for before, after in align(sentences(old, field), sentences(new, field), least_similarity=0.5):
-                if before != after and len(before) in _LENGTHS and (example := mine(before, after, dump.site)):
+                if before != after and len(before) in _LENGTHS and (example := mine(before, after, edit.site)):
                     yield example
 
 

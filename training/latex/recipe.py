@@ -18,13 +18,15 @@ from models.latex.placeholders import Placeholders
 from models.latex.vocabulary import END, PADDING, START, UNKNOWN, Vocabulary
 from models.network.weights import save_card
 from training.errors import TrainingError
-from training.job import Job, say
+from training.job import Job
 from training.latex import figures
 from training.latex.corpus import Corpus, gather, teachable
 from training.latex.synthesis import Example, Pair
 from training.loop import Schedule, fit, shuffled_index
+from training.progress import say
 
 Row = TypeVar("Row")
+WEIGHTS = (tagger.NAME, transformer.NAME)
 _IGNORED = -100
 
 
@@ -84,6 +86,8 @@ def train_tagger(corpus: Corpus, job: Job, settings: Settings) -> None:
 
     schedule = Schedule(job.steps or settings.tagger_steps, learning_rate=4e-3)
     fit(network, _in_turn(batches, job.seed), loss_of, schedule, job, name=tagger.NAME)
+    if not job.team.leads:
+        return
     card = job.card(sentences=len(rows), from_real_edits=corpus.real, steps=schedule.steps)
     network.save(tagger.NAME, job.folder, card)
     held_out = gather(job.dumps, "validation", job.seed, settings.test_posts)
@@ -115,6 +119,8 @@ def train_transformer(corpus: Corpus, job: Job, settings: Settings) -> None:
 
     schedule = Schedule(job.steps or settings.transformer_steps, learning_rate=3e-3, bf16=False)
     fit(network, _in_turn(batches, job.seed), loss_of, schedule, job, name=transformer.NAME)
+    if not job.team.leads:
+        return
     card = job.card(pairs=len(rows), steps=schedule.steps)
     network.save(transformer.NAME, job.folder, card)
     held_out = gather(job.dumps, "validation", job.seed, settings.test_posts // 2)

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import partial
+from itertools import chain
 from random import Random
 from typing import Annotated, Any
 
@@ -18,11 +20,13 @@ from models.recurrent.network import LONGEST, EncoderDecoder, to_tokens
 from models.recurrent.placeholders import mask
 from training.dump import Dump
 from training.errors import TrainingError
-from training.job import Job, say
+from training.job import Job
 from training.loop import Schedule, fit, shuffled_index
 from training.metrics import ChangeScores
-from training.pairs import SentencePair, Split, lasting_sentence_pairs, split_of
+from training.pairs import SentencePair, Split, corrected_posts
+from training.progress import say
 
+WEIGHTS = (NAME,)
 _STEPS = 7500
 
 Pairs = list[tuple[Site, SentencePair]]
@@ -60,6 +64,8 @@ def train(job: Job, settings: Settings) -> None:
         name=NAME,
         validate=validate if held_out else None,
     )
+    if not job.team.leads:
+        return
     card = job.card(config=config, sentences=sum(map(len, batches)))
     save_weights(NAME, job.folder, network.state_dict(), card)
     save_card(NAME, job.folder, card | {"validation_figures": _figures(job, pairs["validation"], settings)})
@@ -77,15 +83,12 @@ def _mine(dumps: Iterable[Dump], splits: Iterable[Split], settings: Settings) ->
     mined: dict[Split, Pairs] = {split: [] for split in splits}
     for dump in dumps:
         count = 0
-        for history in dump.histories():
+        found = dump.map(partial(corrected_posts, dump.site, set(mined)), "mining sentence pairs")
+        for split, pairs in chain.from_iterable(found):
             if count >= settings.pairs_per_dump:
                 break
-            if (split := split_of(history.post_id)) in mined:
-                pairs = lasting_sentence_pairs(history, dump.site, unchanged=True)
-                # An edit that corrected nothing, but only added to the post, vouches for none of its sentences.
-                if any(pair.before != pair.after for pair in pairs):
-                    mined[split] += [(dump.site, pair) for pair in pairs]
-                    count += len(pairs)
+            mined[split] += [(dump.site, pair) for pair in pairs]
+            count += len(pairs)
         say(f"{dump.name}: {count:,} sentence pairs")
     return mined
 

@@ -16,7 +16,7 @@ from models.screenshot.rivals import rivals
 from models.screenshot.symbols import roles, unstyled
 from models.screenshot.weighing import Rarities, Signs, Weighed
 from training.errors import TrainingError
-from training.job import say
+from training.progress import say
 from training.screenshot.renderers import Labelled
 
 _FOLDS = 5

@@ -21,14 +21,16 @@ from models.screenshot.recogniser import NAME, FirstReader
 from models.screenshot.transcriber import Transcriber
 from models.screenshot.weighing import Signs
 from training.errors import TrainingError
-from training.job import Job, say
+from training.job import Job
 from training.loop import Schedule, fit
 from training.pairs import Split
+from training.progress import say
 from training.screenshot import benchmark, calibration, recognition
 from training.screenshot.formulas import formulas_in, rarities
 from training.screenshot.renderers import screenshots
 from training.screenshot.synthesis import example
 
+WEIGHTS = (NAME, checker.NAME)
 _STEPS = 4800
 
 
@@ -52,7 +54,7 @@ class Settings:
 def train(job: Job, settings: Settings) -> None:
     if "reader" in settings.stages:
         _train_reader(job, settings)
-    if "check" in settings.stages:
+    if "check" in settings.stages and job.team.leads:
         _calibrate(job, settings)
 
 
@@ -102,8 +104,10 @@ def _train_reader(job: Job, settings: Settings) -> None:
         return {"exact": sum(reader.read(one.ink, 1) == [one.tokens] for one in examples) / len(examples)}
 
     schedule = Schedule(job.steps or _STEPS, settings.learning_rate, warmup=0.03, validate_every=2000)
-    batches = recognition.Batches(formulas, styles, settings.batch, job.seed)
+    batches = recognition.Batches(formulas, styles, settings.batch, job.seed, job.batches)
     fit(network, batches, lambda batch: recognition.loss(network, batch), schedule, job, name=NAME, validate=validate)
+    if not job.team.leads:
+        return
     figures = {"synthetic held-out formulas": len(examples), **validate()}
     card = job.card(
         formulas=len(formulas),

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import lru_cache
 from random import Random
 from typing import NamedTuple
 
@@ -41,18 +42,17 @@ def vocabulary() -> list[str]:
 
 
 class Batches:
-    def __init__(self, formulas: Sequence[Tokens], faces: Sequence[Face], size: int, seed: int) -> None:
+    def __init__(self, formulas: Sequence[Tokens], faces: Sequence[Face], size: int, seed: int, lanes: int = 1) -> None:
         self._formulas, self._faces, self._size, self._seed = formulas, faces, size, seed
         self._numbers = {token: number for number, token in enumerate(vocabulary())}
-        self._drawn: tuple[int, list[list[Example]]] = (-1, [])
+        self._drawn = lru_cache(lanes)(self._draw)  # Each of a step's batches comes from a group of its own.
 
     def __call__(self, step: int, random: Random) -> Batch:
         group, at = divmod(step, _SORTED_TOGETHER)
-        if self._drawn[0] != group:
-            self._drawn = group, self._draw(Random(f"{self._seed} pictures {group}"))
-        return self._batch(self._drawn[1][at], random)
+        return self._batch(self._drawn(group)[at], random)
 
-    def _draw(self, random: Random) -> list[list[Example]]:
+    def _draw(self, group: int) -> list[list[Example]]:
+        random = Random(f"{self._seed} pictures {group}")
         examples: list[Example] = []
         while len(examples) < self._size * _SORTED_TOGETHER:
             with suppress(TexError):

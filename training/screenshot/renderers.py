@@ -16,7 +16,7 @@ from PIL import Image, ImageOps
 from models.screenshot.canonical import Tokens
 from models.screenshot.fonts import faces
 from models.screenshot.tidy import write
-from training.job import say
+from training.progress import say
 from training.screenshot.formulas import varied, with_spaces
 from training.screenshot.synthesis import DRAWN_EM, worn
 

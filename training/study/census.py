@@ -1,20 +1,23 @@
-"""Counts a dump's edits by field, editor, kind, year and similarity, in one pass."""
+"""Counts a dump's edits by field, editor, kind, year and similarity, in one pass on all cores."""
 
 import random
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import partial
 from itertools import pairwise
+from operator import add
 
 import numpy as np
 from rapidfuzz.distance import Indel
 
-from models.post import Kind
+from models.post import Kind, Site
 from models.post.change import FIELDS
-from training.dump import COMMUNITY_USER, Dump, History, Version
+from training.dump import Dump
 from training.errors import DumpError
 from training.pairs import Edit, edits_in
+from training.records import COMMUNITY_USER, History, Version
 from training.study.kinds import read_edit
 
 MOST_SUMMARIES = 20_000  # Of more than this, a random sample is kept.
@@ -54,31 +57,57 @@ class Census:
     summaries: list[str] = field(default_factory=list)
 
 
-def take_census(dump: Dump, seed: int = 0, progress: Callable[[int], object] = lambda posts: None) -> Census:
+def take_census(dump: Dump, seed: int = 0) -> Census:
     if not dump.has_histories:
         raise DumpError(f"{dump.path} has no PostHistory.xml, so it records no edits to study.")
 
-    census, chance = Census(dump.name), random.Random(seed)
-    for history in _questions_and_answers(dump):
+    census, chance = Census(dump.name), np.random.default_rng(seed)
+    for part in dump.map(partial(_count, dump.site, dump.wiki_ids(), seed), "counting edits"):
+        _add(census, part, chance)
+    if not census.revisions:
+        raise DumpError(f"No post in {dump.path} has a second version, so there are no edits to study.")
+    if sample := dump.samples.get("posthistory"):
+        census.name += f" (a sample of {sample})"
+    return census
+
+
+def _count(site: Site, wikis: Container[int], seed: int, histories: Iterable[History]) -> Census:
+    census, chance = Census(""), random.Random(seed)
+    for history in (history for history in histories if history.post_id not in wikis):
         _count_revisions(census, history)
-        for edit in edits_in(history, dump.site):
+        for edit in edits_in(history, site):
             _count_edit(census, edit)
             if len(census.summaries) < MOST_SUMMARIES:
                 census.summaries.append(edit.after.comment)
             elif (place := chance.randrange(census.edits)) < MOST_SUMMARIES:
                 census.summaries[place] = edit.after.comment
-        progress(census.posts)
-    if not census.revisions:
-        raise DumpError(f"No post in {dump.path} has a second version, so there are no edits to study.")
     return census
 
 
-def _questions_and_answers(dump: Dump) -> Iterator[History]:
-    """The history table holds tag wikis too, and only the table of posts tells them apart."""
-    ids = np.sort(np.fromiter((post.id for post in dump.posts()), np.int64))
-    for history in dump.histories():
-        if not dump.has_posts or history.post_id in ids[ids.searchsorted(history.post_id) :][:1]:
-            yield history
+def _add(census: Census, part: Census, chance: np.random.Generator) -> None:
+    if census.edits + part.edits > MOST_SUMMARIES:  # Each side gives as many as a draw from all the edits would.
+        ours = chance.hypergeometric(census.edits, part.edits, MOST_SUMMARIES)
+        for side, count in ((census, ours), (part, MOST_SUMMARIES - ours)):
+            side.summaries = [side.summaries[at] for at in chance.permutation(len(side.summaries))[:count]]
+    census.summaries += part.summaries
+
+    for name, value in vars(part).items():
+        if isinstance(value, int):
+            setattr(census, name, getattr(census, name) + value)
+        elif isinstance(value, Counter):
+            getattr(census, name).update(value)
+    for year, counts in part.by_year.items():
+        census.by_year[year].update(counts)
+    for name, bins in part.similarity.items():
+        census.similarity[name] = list(map(add, census.similarity[name], bins))
+    for kind, examples in part.examples.items():
+        _add_examples(census, kind, examples)
+
+
+def _add_examples(census: Census, kind: Kind, examples: Iterable[tuple[str, str]]) -> None:
+    census.examples[kind].update(examples)
+    if len(census.examples[kind]) > _MOST_EXAMPLES:
+        census.examples[kind] = Counter(dict(census.examples[kind].most_common(_MOST_EXAMPLES // 10)))
 
 
 def _count_revisions(census: Census, history: History) -> None:
@@ -128,6 +157,4 @@ def _count_edit(census: Census, edit: Edit) -> None:
         census.kinds_by_others.update(reading.kinds.keys())
         census.reworded_by_others += reading.reworded
     for kind, examples in reading.kinds.items():
-        census.examples[kind].update(sorted(pair for pair in examples if pair[0] != pair[1]))
-        if len(census.examples[kind]) > _MOST_EXAMPLES:
-            census.examples[kind] = Counter(dict(census.examples[kind].most_common(_MOST_EXAMPLES // 10)))
+        _add_examples(census, kind, sorted(pair for pair in examples if pair[0] != pair[1]))
