@@ -2,6 +2,8 @@
 
 from xml.sax.saxutils import quoteattr
 
+import py7zr
+
 
 def table(root, rows):
     lines = [
@@ -21,6 +23,14 @@ def write_dump(folder, posts=None, history=None):
     if history is not None:
         (folder / "PostHistory.xml").write_bytes(table("posthistory", history))
     return folder
+
+
+def archived(folder, path, password=None):
+    filters = None if password else [{"id": py7zr.FILTER_LZMA2, "preset": 0}]
+    with py7zr.SevenZipFile(path, "w", filters=filters, password=password) as archive:
+        for file in folder.iterdir():
+            archive.write(file, file.name)
+    return path
 
 
 def write_bodies(folder, histories):

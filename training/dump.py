@@ -98,7 +98,8 @@ class Dump:
         """The score and date of each question and answer that is among the histories."""
         if self.has_posts and self.has_histories:
             posts, histories = self.sorted("posts"), self.shown("posthistory")
-            query = f"SELECT post_id, score, created FROM {posts.source} WHERE post_id IN ({histories.ids})"
+            among = f"post_id IN (SELECT post_id FROM {histories.source})"
+            query = f"SELECT post_id, score, created FROM {posts.source} WHERE {among}"
             yield from (standing_from(*row) for row in posts.engine.rows(query))
 
     def wiki_ids(self) -> set[int]:
@@ -106,7 +107,7 @@ class Dump:
         if not (self.has_posts and self.has_histories):
             return set()
         posts, histories = self.sorted("posts"), self.shown("posthistory")
-        query = f"{histories.ids} EXCEPT {posts.ids}"
+        query = f"SELECT DISTINCT post_id FROM {histories.source} AS h ANTI JOIN {posts.source} AS p USING (post_id)"
         return {post_id for (post_id,) in posts.engine.rows(query)}
 
     def sorted(self, name: str) -> Runs:

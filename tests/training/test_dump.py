@@ -2,10 +2,9 @@ import threading
 from datetime import UTC, datetime
 from random import Random
 
-import py7zr
 import pytest
 
-from tests.dumps import revision, table, write_dump
+from tests.dumps import archived, revision, table, write_dump
 from training.dump import Dump
 from training.errors import DumpError
 from training.markdown import first_posts, html_to_markdown, latest_posts
@@ -38,13 +37,6 @@ HISTORY = [
     revision(1, 5, "One\r\ntwo", "b", user=8, Comment="capitals"),
     revision(1, 24, "", "b", Comment="Proposed by 8"),
 ]
-
-
-def archived(folder, path):
-    with py7zr.SevenZipFile(path, "w", filters=[{"id": py7zr.FILTER_LZMA2, "preset": 0}]) as archive:
-        for file in folder.iterdir():
-            archive.write(file, file.name)
-    return path
 
 
 @pytest.fixture

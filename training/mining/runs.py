@@ -25,6 +25,7 @@ from training.tables import Table
 _FORMAT = 1  # Raise it when the runs' contents change, and older folders are mined afresh.
 _SMALLEST_PIECE = 32 << 20
 _SMALLEST_SHARD = 20_000  # Rows.
+_COUNTED_TOGETHER = 2_000_000  # Rows. Counting all of Stack Overflow's ids at once exceeds the memory limit.
 _STRIDE = 101  # Shards are bounded by looking at one row in this many.
 
 
@@ -61,24 +62,22 @@ class Runs:
         """For a query's FROM."""
         return parquet(self.files)
 
-    @property
-    def ids(self) -> str:
-        """A query for its posts' ids."""
-        return f"SELECT DISTINCT post_id FROM {self.source}"
-
     def shards(self) -> list[Shard]:
-        select = f"SELECT {', '.join(self.columns)} FROM {self.source} WHERE {self.key}"
-        ranges = pairwise([-(1 << 63) + 1, *self.bounds, 1 << 63])
+        select = f"SELECT {', '.join(self.columns)} FROM {self.source}"
         return [
-            Shard(self.engine, f"{select} BETWEEN {low} AND {high - 1} ORDER BY {self.key}, position")
-            for low, high in ranges
+            Shard(self.engine, f"{select} WHERE {within} ORDER BY {self.key}, position")
+            for within in _ranges(self.key, self.bounds)
         ]
 
     def sample(self, posts: int, seed: int, mining: Mining) -> "Runs":
         """The rows of so many posts, drawn evenly. Their order is random, so the first few are an even sample too."""
         folder = self.engine.folder
         file = folder / f"sample-{posts}-{seed}.parquet"
-        drawn = f"SELECT post_id, md5('{seed} ' || post_id) AS lot FROM ({self.ids}) ORDER BY lot LIMIT {posts}"
+        # The lowest lots win. Those that have no chance are dropped first, so that few are held.
+        share = (2 * posts + 100) / self.posts
+        hopeless = f"{int(share * 16**12):012x}" if share < 1 else "g"
+        lots = f"SELECT post_id, md5('{seed} ' || post_id) AS lot FROM {self.source}"
+        drawn = f"SELECT DISTINCT * FROM ({lots}) WHERE lot < '{hopeless}' ORDER BY lot LIMIT {posts}"
         ranked = f"SELECT post_id, row_number() OVER (ORDER BY lot) AS place FROM ({drawn})"
         engine = self.engine._replace(threads=mining.processes())
         with locked(folder):
@@ -195,7 +194,19 @@ def _make_run(schema: Schema, engine: Engine, scratch: Path, piece: Piece) -> in
 
 def _survey(engine: Engine, files: Sequence[Path], key: str, most_shards: float) -> dict[str, Any]:
     """The counts, and bounds that give shards about as many rows each."""
-    [(rows, posts)] = engine.rows(f"SELECT count(*), count(DISTINCT post_id) FROM {parquet(files)}")
-    keys = [key for (key,) in engine.rows(f"SELECT {key} FROM {parquet(files)} WHERE position % {_STRIDE} = 0")]
-    step = max(_SMALLEST_SHARD, int(rows / most_shards)) // _STRIDE
-    return {"rows": rows, "posts": posts, "bounds": sorted(set(sorted(keys)[step::step]))}
+    source = parquet(files)
+    keys = sorted(key for (key,) in engine.rows(f"SELECT {key} FROM {source} WHERE position % {_STRIDE} = 0"))
+
+    def bounds(rows: float) -> list[int]:
+        step = int(rows) // _STRIDE
+        return sorted(set(keys[step::step]))
+
+    rows = posts = 0
+    for within in _ranges(key, bounds(_COUNTED_TOGETHER)):
+        [counts] = engine.rows(f"SELECT count(*), count(DISTINCT post_id) FROM {source} WHERE {within}")
+        rows, posts = rows + counts[0], posts + counts[1]
+    return {"rows": rows, "posts": posts, "bounds": bounds(max(_SMALLEST_SHARD, rows / most_shards))}
+
+
+def _ranges(key: str, bounds: Sequence[int]) -> list[str]:
+    return [f"{key} BETWEEN {low} AND {high - 1}" for low, high in pairwise([-(1 << 63) + 1, *bounds, 1 << 63])]
