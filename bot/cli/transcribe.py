@@ -30,7 +30,7 @@ def transcribe(
     Example: copydesk transcribe formula.png
     """
     from bot.cli.jsonl import answer_lines
-    from bot.cli.running import log_to_stderr
+    from bot.cli.process import log_to_stderr
     from bot.config import load_config
     from bot.pictures.readers import Readers
 

@@ -81,7 +81,8 @@ def settle(changes: Iterable[Change]) -> list[Change]:
 def apply_changes(text: str, field: Field, changes: Iterable[Change]) -> str:
     """The field's text with its changes made. All outside their spans stays as it is, line ends included."""
     pieces, cursor = [], 0
+    line_end = "\r" if "\r" in text and "\n" not in text else "\n"  # Models see a lone CR as LF.
     for change in settle(c for c in changes if c.field == field):
-        pieces += [text[cursor : change.start], change.replacement]
+        pieces += [text[cursor : change.start], change.replacement.replace("\n", line_end)]
         cursor = change.end
     return "".join([*pieces, text[cursor:]])

@@ -90,7 +90,7 @@ class _Trial:
         if change.kind not in (Kind.LATEXIFY, Kind.LATEX_REPAIR):
             first, last, found = made[0]
             inside = len(made) == 1 and found == zone and start <= first and last <= end
-            return inside and text[first:last] == change.replacement.strip()
+            return inside and text[first:last] == text[start:end].strip()
 
         # A repair may mend part of a formula, or set free the prose that a stray dollar had drawn in.
         repairs = change.kind == Kind.LATEX_REPAIR

@@ -118,16 +118,20 @@ def _flatten(spans: list[Span], length: int) -> list[Span]:
     return flat
 
 
+def _unpack(tagged: Any) -> tuple[str, Any]:
+    """The parser gives a name alone, or a dict from one name to its details."""
+    return (tagged, None) if isinstance(tagged, str) else tagged.popitem()
+
+
 def _events(text: str) -> Iterator[Event]:
     """The parser's events with offsets in code points: it counts bytes."""
     encoded = text.encode(errors="replace")
     extra = [] if text.isascii() else [byte.start() for byte in _CONTINUATION_BYTE.finditer(encoded)]
     events: Any = pyromark.events_with_range(encoded.decode(), options=pyromark.Options.ENABLE_TABLES)
     for event, place in events:
-        # An event is a name alone, or a dict from one name to its details.
-        edge, (name, details) = "", (event, None) if isinstance(event, str) else event.popitem()
+        edge, (name, details) = "", _unpack(event)
         if name in ("Start", "End"):
-            edge, (name, details) = name, (details, None) if isinstance(details, str) else details.popitem()
+            edge, (name, details) = name, _unpack(details)
         start, end = place["start"], place["end"]
         yield edge, name, details, start - bisect_left(extra, start), end - bisect_left(extra, end)
 

@@ -15,8 +15,9 @@ from models.post.pictures import as_mathjax, definition_removals, pictures_in
 
 FRAGMENTS = [
     *"`*_[]()<>$\\|#!-+.,:'\" \t\n=", "\n\n", "\n\n", "    ", "word", "word", " word ", " word ", "1", "é", "🙂", "```",
-    "~~~", "[1]", "\n\n[1]: http://a.test\n", "http://a.test/x", "](/x)", "![word][1]", "<b>", "a.py", "> ", "- ", "1. ",
+    "~~~", "[1]", "\n\n[1]: http://a.test\n", "http://a.test/x", "](/x)", "![word][1]", "<b>", "a.py", "> ", "- ",
     "\n1)", "\n2)", "\n• ", "&amp;", "\n|a|b|\n|-|-|\n", "Thanks", " not ", "https://i.sstatic.net/a.png", "$x$", "$$",
+    "1. ",
 ]  # fmt: skip
 ODD = [
     "\r\n",

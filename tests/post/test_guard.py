@@ -133,6 +133,11 @@ def test_two_changes_may_not_share_an_emphasis():
     assert guard(Post(site_named("pets"), body), [typo, *halves]) == [typo]
 
 
+def test_a_draft_with_cr_line_ends_keeps_them():
+    post = Post(site_named("pets"), "Steps\r1)mix")
+    assert post.edited(guard(post, [change(post.body, "1)", "\n1. ", Kind.LIST)])).body == "Steps\r\r1. mix"
+
+
 def test_one_bad_change_does_not_take_the_others_with_it():
     body = "1 teh cat adn dog"
     good = [change(body, "teh", "the"), change(body, "adn", "and")]
