@@ -38,18 +38,20 @@ def running_demo(
     with_picture: bool = False,
     team: bool = False,
     history: bool = False,
+    scratch: Path | None = None,
 ) -> Iterator[Demo]:
     """The config gives the models, the rules and the desk's address. Its sites, database and hosts are never touched.
 
     `pace` is the seconds between rounds, and half the time to undo. `with_picture` adds a post with a screenshot.
     With `team`, people sign in through the practice site. `history` gives the store an invented past.
+    The database goes in a temporary folder, which is made inside `scratch` if that is given.
     """
     site = practice.PracticeSite(review_seconds=review_seconds)
     site.quota = 100_000_000  # So that the quota doesn't slow the pace.
     site.backoff_every, site.backoff_seconds = 50, 1
     site.publish_recently(posts)
 
-    with serve(practice.create_app(site)) as site_url, TemporaryDirectory(prefix="copydesk-practice-") as folder:
+    with serve(practice.create_app(site)) as site_url, TemporaryDirectory(prefix="copydesk-", dir=scratch) as folder:
         if with_picture:
             site.publish(picture_post(site_url), age=350)
         timings = {"interval_seconds": pace, "outcome_interval_seconds": pace, "undo_seconds": 2 * pace}
@@ -65,6 +67,7 @@ def running_demo(
                     "port": config.desk.port,
                 },
                 "reports": {"time_zone": config.reports.time_zone, "catch_up_days": 0},  # No files, as nothing is kept.
+                "retention": {"text_days": None, "report_days": None},
                 "oauth": {"client_id": practice.CLIENT_ID},
                 "team": practice.TEAM if team else {},
                 "poll": {"interval_seconds": max(pace, 1)},

@@ -31,3 +31,14 @@ def state_label(state: str) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def span(seconds: float) -> str:
+    """In its largest whole unit, such as "3 hours"."""
+    units = (("day", 86_400), ("hour", 3600), ("minute", 60))
+    unit, size = next(((unit, size) for unit, size in units if seconds >= size), ("second", 1))
+    return counted(max(int(seconds // size), 0), unit)
+
+
+def megabytes(size: int) -> str:
+    return f"{size / 1e6:,.{int(size < 1e7)}f} MB"

@@ -1,8 +1,9 @@
 """The bot as a whole: its two kinds of round, and running them on a schedule beside the review desk."""
 
 import logging
+import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from apscheduler.schedulers.background import BackgroundScheduler
 
 from bot.admin import Admin
 from bot.api import Api, Credentials
+from bot.api.quota import DAY
 from bot.clock import Stopping
 from bot.config import Config
 from bot.drafter import Drafter
@@ -22,6 +24,7 @@ from bot.senders import Senders
 from bot.serving import serve
 from bot.settings import Settings
 from bot.sifting import expire
+from bot.status import vitals
 from bot.store import LOCAL_EDITOR, Store
 from bot.tokens import Tokens
 from models.assessment import Scorer
@@ -29,7 +32,9 @@ from models.assessment import Scorer
 log = logging.getLogger(__name__)
 
 _TICK = 2  # Seconds between looks for something to do. A look that finds nothing makes no request.
-_REPORT_GAP = 300
+_CHORE_GAP = 300
+_MODELS_GAP = 60
+_PRUNED = "pruned"
 
 
 class Bot:
@@ -66,11 +71,16 @@ class Bot:
         self._expire(done)
         with done.despite_faults(None):
             Admin(self.settings, self.store).follow_file()
+        if self.tokens.environment.token:  # From cron, only `submit` can tell that there is none.
+            vitals.note_environment_token(self.store, True)
         self._poller.learn_sites()
         for site in self.config.sites:
+            earlier = len(done.faults)
             with done.despite_faults(site):
                 self._poller.poll(site, done)
                 self._drafter.draft(site, done)
+            credential = self._reader.transport.credentials.fingerprint
+            vitals.note_poll(self.store, site, done.faults[earlier:], credential, self.poll_interval())
         return done
 
     def read_pictures(self, *, slow: bool, done: Round | None = None) -> Round:
@@ -84,6 +94,7 @@ class Bot:
         """Read outcomes, and send what is approved. Without `now`, only what is due is done."""
         done = Round(self.store)
         self._expire(done)
+        vitals.note_environment_token(self.store, bool(self.tokens.environment.token))
         self._senders.submit(done, now=now)
         return done
 
@@ -95,7 +106,32 @@ class Bot:
         for site in self.config.sites:
             with done.despite_faults(site):
                 done.counts["written"] += len(list(catch_up(self.config, self.store, site)))
+        vitals.note_chore(self.store, "reports", done.faults)
         return done
+
+    def prune(self) -> Round:
+        """Drop what `retention` no longer keeps: once a day, and when those settings have changed."""
+        done = Round(self.store)
+        occasion = {"day": self.store.clock.now() // DAY, **self.config.retention.model_dump()}
+        if self.store.recall(_PRUNED) != occasion:
+            from bot.retention import Pruner
+
+            with done.despite_faults(None):
+                Pruner(self.config, self.store, done).prune()
+                self.store.remember(_PRUNED, occasion)
+            vitals.note_chore(self.store, "pruning", done.faults)
+        return done
+
+    def check_models(self) -> Round:
+        """For `status`, and so that a worker which is down shows before a post has to wait for it."""
+        if describe := getattr(self.scorer, "describe", None):
+            vitals.note_models(self.store, vitals.ask_models(describe))
+        return Round(self.store)
+
+    def is_sending(self) -> bool:
+        """Whether a POST may still be answered."""
+        since = self.store.clock.now() - self.config.api.timeout_seconds
+        return bool(self.store.value("select 1 from proposals where state = 'sending' and sent_at >= ?", since))
 
     def poll_interval(self) -> float:
         return self._poller.interval()
@@ -133,7 +169,9 @@ def scheduled(bot: Bot) -> Iterator[None]:
         ("Sending", lambda: bot.submit(now=False), lambda: 0),
         ("Pictures", lambda: bot.read_pictures(slow=False), lambda: tick),
         ("Slow pictures", lambda: bot.read_pictures(slow=True), lambda: tick),
-        ("Reports", bot.report, lambda: _REPORT_GAP),
+        ("Reports", bot.report, lambda: _CHORE_GAP),
+        ("Pruned", bot.prune, lambda: _CHORE_GAP),
+        ("Models", bot.check_models, lambda: _MODELS_GAP),
     ):
         scheduler.add_job(
             when_due, "interval", job, seconds=tick, next_run_time=datetime.now(UTC), misfire_grace_time=None
@@ -153,5 +191,7 @@ def running(bot: Bot, *, practice: bool = False) -> Iterator[str]:
     from bot.desk import create_app
 
     desk = create_app(bot.review, bot.scorer, practice=practice, settings=bot.settings, tokens=bot.tokens)
-    with serve(desk, bot.config.desk.host, bot.config.desk.port) as address, scheduled(bot):
+    with serve(desk, bot.config.desk.host, bot.config.desk.port) as address, vitals.present(bot.store), scheduled(bot):
         yield bot.config.desk.url or address
+    with suppress(sqlite3.OperationalError):
+        bot.store.conn.execute("pragma wal_checkpoint(truncate)")  # So that the one file holds everything.

@@ -1,19 +1,33 @@
 """The `copydesk` command. Each command imports what it needs when it runs, so that the quick ones start quickly."""
 
+import atexit
 import gc
-import sqlite3
+import signal
 import sys
 from io import TextIOWrapper
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
-import typer
-
-from bot.cli import account, check, compare, report, reviewing, running, study, training, transcribe, worker
-from bot.cli.plain import inert
-from bot.errors import CopydeskError
+if TYPE_CHECKING:
+    import typer
 
 
-def build_app() -> typer.Typer:
+def build_app() -> "typer.Typer":
+    import typer
+
+    from bot.cli import (
+        account,
+        check,
+        compare,
+        operating,
+        report,
+        reviewing,
+        running,
+        study,
+        training,
+        transcribe,
+        worker,
+    )
+
     app = typer.Typer(
         help="Drafts careful edits of new Stack Exchange posts, for you to review and submit.",
         no_args_is_help=True,
@@ -28,6 +42,9 @@ def build_app() -> typer.Typer:
         running.poll,
         running.submit,
         worker.worker,
+        operating.status,
+        operating.backup,
+        operating.restore,
         account.pause,
         account.login,
         account.logout,
@@ -40,6 +57,7 @@ def build_app() -> typer.Typer:
         check.check,
         compare.compare,
         transcribe.transcribe,
+        training.mine,
         training.train,
         training.evaluate,
         study.study,
@@ -51,6 +69,20 @@ def build_app() -> typer.Typer:
 def main() -> None:
     gc.set_threshold(100_000)  # Importing makes many lasting objects, and collecting among them only slows the start.
     cast(TextIOWrapper, sys.stdout).reconfigure(errors="backslashreplace")  # Not every terminal has every character.
+    try:
+        _run()
+    except KeyboardInterrupt:
+        sys.exit(128 + signal.SIGINT)
+    finally:  # Otherwise Ctrl-C among the libraries' exit handlers prints a traceback.
+        atexit.register(signal.signal, signal.SIGINT, signal.SIG_DFL)
+
+
+def _run() -> None:
+    import sqlite3
+
+    from bot.cli.plain import inert
+    from bot.errors import CopydeskError
+
     try:
         build_app()(prog_name="copydesk")
     except (CopydeskError, OSError) as error:

@@ -6,9 +6,8 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.options import ConfigFile
+from bot.cli.options import ConfigFile, existing_database
 from bot.cli.plain import inert
-from bot.errors import CopydeskError
 
 
 def login(
@@ -78,12 +77,7 @@ def pause(
     from bot.store import LOCAL_EDITOR, Store
 
     settings = load_config(config)
-    if not settings.database_path.exists():  # Pausing a new one would leave the real one sending.
-        raise CopydeskError(
-            f"There is no database at {settings.database_path}, so nothing was changed. "
-            "Give --config the file that Copydesk runs with."
-        )
-    Admin(Settings(settings), Store(settings.database_path), LOCAL_EDITOR).pause(not resume)
+    Admin(Settings(settings), Store(existing_database(settings)), LOCAL_EDITOR).pause(not resume)
     print("Sending is on." if resume else "Sending is paused. `copydesk pause --resume` lets it go on.")
 
 

@@ -3,11 +3,12 @@
 import logging
 import signal
 import sys
-import time
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from bot.cli.plain import inert
+from bot.cli.stopping import SIGNALS
 
 log = logging.getLogger(__name__)
 
@@ -27,14 +28,26 @@ def log_to_stderr() -> None:
 
 @contextmanager
 def until_stopped() -> Iterator[None]:
-    """Ctrl-C and SIGTERM both end the block cleanly."""
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with suppress(KeyboardInterrupt):
-        yield
+    """Ctrl-C or SIGTERM interrupts the block, which may then tidy up. A second ends the process."""
+
+    def interrupt(*_: object) -> None:
+        for number in SIGNALS:
+            signal.signal(number, signal.SIG_DFL)
+        raise KeyboardInterrupt
+
+    former = {number: signal.signal(number, interrupt) for number in SIGNALS}
+    try:
+        with suppress(KeyboardInterrupt):
+            yield
+    finally:
+        for number, handler in former.items():
+            if signal.getsignal(number) is interrupt:
+                signal.signal(number, handler)
 
 
-def announce_and_wait(addresses: str) -> None:
+def announce_and_wait(addresses: str, until: threading.Event | None = None) -> None:
     print(addresses, flush=True)
     log.info("Press Ctrl-C to stop.")
-    while True:
-        time.sleep(60)
+    until = until or threading.Event()
+    while not until.wait(0.5):  # On Windows, an endless wait is deaf to Ctrl-C.
+        pass

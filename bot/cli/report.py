@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.options import ConfigFile
+from bot.cli.options import ConfigFile, existing_database
 from bot.cli.plain import inert
 from bot.errors import CopydeskError
 
@@ -41,9 +41,7 @@ def report(
     from bot.store import Store
 
     settings = load_config(config)
-    if not settings.database_path.exists():
-        raise CopydeskError(f"There is no database at {settings.database_path}, so nothing to report. Poll first.")
-    store = Store(settings.database_path)
+    store = Store(existing_database(settings))
     day = named_day("yesterday" if date is None else date, today(settings, store))
     sites = settings.sites if site is None else [known_site(settings, store, site)]
 

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -9,7 +10,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from bot.cli.options import ConfigFile
-from bot.cli.process import announce_and_wait, log_to_stderr, until_stopped
+from bot.cli.process import announce_and_wait, log_to_stderr
+from bot.cli.stopping import stoppable
 from bot.errors import CopydeskError
 
 if TYPE_CHECKING:
@@ -32,16 +34,17 @@ def run(config: ConfigFile = None) -> None:
 
     Example: copydesk run --config config.yaml
     """
-    from bot.service import running
-    from bot.store import LOCAL_EDITOR
+    with stoppable(status=0) as stop:
+        from bot.service import running
+        from bot.store import LOCAL_EDITOR
 
-    bot, scorer = _start(config)
-    if not bot.settings.has_sign_in and (obstacle := bot.tokens.obstacle(LOCAL_EDITOR)):
-        log.warning(obstacle)
-    with until_stopped():
+        bot, scorer = _start(config)
+        if not bot.settings.has_sign_in and (obstacle := bot.tokens.obstacle(LOCAL_EDITOR)):
+            log.warning(obstacle)
         _make_ready(scorer)
+        stop.gently(bot.store.clock.stop, bot.is_sending)
         with running(bot) as address:
-            announce_and_wait(f"Review desk: {address}")
+            announce_and_wait(f"Review desk: {address}", stop.asked)
 
 
 def demo(
@@ -54,22 +57,31 @@ def demo(
 
     Example: copydesk demo --posts coffee.stackexchange.com.7z
     """
-    from bot.config import load_config
-    from bot.demo import running_demo
-    from bot.practice import sample_posts
-    from bot.scoring import models_for
+    with stoppable(status=0) as stop:
+        import shutil
+        from tempfile import TemporaryDirectory
 
-    log_to_stderr()
-    settings = load_config(config)
-    if port is not None:
-        settings = settings.model_copy(update={"desk": settings.desk.model_copy(update={"port": port})})
-    scorer = models_for(settings)
-    with until_stopped():
+        from bot.config import load_config
+        from bot.demo import running_demo
+        from bot.practice import sample_posts
+        from bot.scoring import models_for
+
+        log_to_stderr()
+        settings = load_config(config)
+        if port is not None:
+            settings = settings.model_copy(update={"desk": settings.desk.model_copy(update={"port": port})})
+        scorer = models_for(settings)
         replayed = _read_posts(settings, posts) if posts else sample_posts()
         _make_ready(scorer)
-        with running_demo(settings, scorer, replayed, with_picture=not posts, history=True, team=team) as practice:
-            log.info("Practice only: nothing goes to Stack Exchange, and nothing is kept.")
-            announce_and_wait(f"Review desk: {practice.desk_url}\nPractice site: {practice.site_url}")
+
+        stop.gently(lambda: None)
+        with TemporaryDirectory(prefix="copydesk-practice-") as scratch:
+            stop.tidy = partial(shutil.rmtree, scratch, ignore_errors=True)
+            with running_demo(
+                settings, scorer, replayed, with_picture=not posts, history=True, team=team, scratch=Path(scratch)
+            ) as practice:
+                log.info("Practice only: nothing goes to Stack Exchange, and nothing is kept.")
+                announce_and_wait(f"Review desk: {practice.desk_url}\nPractice site: {practice.site_url}", stop.asked)
 
 
 def poll(config: ConfigFile = None) -> None:
@@ -77,12 +89,17 @@ def poll(config: ConfigFile = None) -> None:
 
     Example: copydesk poll --config config.yaml
     """
-    bot, _ = _start(config)
-    done = bot.poll()
-    del done.counts["pictures"]  # They are counted by what becomes of them.
-    for slow in (False, True):
-        bot.read_pictures(slow=slow, done=done)
-    _report(done)
+    with stoppable() as stop:
+        from bot.status.vitals import note_single_poll
+
+        bot, _ = _start(config)
+        stop.gently(bot.store.clock.stop, bot.is_sending)
+        note_single_poll(bot.store)
+        done = bot.poll()
+        del done.counts["pictures"]  # They are counted by what becomes of them.
+        for slow in (False, True):
+            bot.read_pictures(slow=slow, done=done)
+        _finish(bot, done)
 
 
 def submit(config: ConfigFile = None) -> None:
@@ -90,13 +107,15 @@ def submit(config: ConfigFile = None) -> None:
 
     Example: copydesk submit --config config.yaml
     """
-    bot, _ = _start(config)
-    done = bot.submit()
-    for slots in bot.review.slots():
-        if slots.waiting and not done.faults:
-            why = slots.notice or f"{slots.used} of {slots.limit} slots are used."
-            log.info("%s: %d approved and waiting. %s", slots.site, slots.waiting, why)
-    _report(done)
+    with stoppable() as stop:
+        bot, _ = _start(config)
+        stop.gently(bot.store.clock.stop, bot.is_sending)
+        done = bot.submit()
+        for slots in bot.review.slots():
+            if slots.waiting and not done.faults:
+                why = slots.notice or f"{slots.used} of {slots.limit} slots are used."
+                log.info("%s: %d approved and waiting. %s", slots.site, slots.waiting, why)
+        _finish(bot, done)
 
 
 def _start(path: Path | None) -> tuple["Bot", "Models"]:
@@ -126,10 +145,12 @@ def _make_ready(models: "Models") -> None:
         log.warning("%s Posts will wait for it.", error)
 
 
-def _report(done: "Round") -> None:
+def _finish(bot: "Bot", done: "Round") -> None:
     if +done.counts or not done.faults:
         print(f"{str(done).capitalize()}.")
-    if done.faults:
+    if +(pruned := bot.prune()).counts:
+        log.info("Pruned: %s", pruned)
+    if done.faults or pruned.faults:
         raise typer.Exit(1)
 
 

@@ -84,5 +84,5 @@ def _word_pieces(before: str, after: str) -> list[_Piece]:
 
 
 def brief(text: str, most: int = 40) -> str:
-    text = re.sub(r"\r?\n", "⏎", text)
+    text = re.sub(r"\r\n?|\n", "⏎", text)
     return f'"{text if len(text) <= most else text[: most - 1] + "…"}"'

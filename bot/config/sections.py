@@ -196,6 +196,12 @@ class RetentionSettings(Section):
     report_days: Days | None = 366
     reviewed_days: Days | None = None
 
+    @model_validator(mode="after")
+    def _reports_need_the_reviews(self) -> Self:
+        if self.reviewed_days and not (self.report_days and self.report_days <= self.reviewed_days):
+            raise ValueError("reports are made from the reviews, so set report_days to no more than reviewed_days")
+        return self
+
 
 class DeskSettings(Section):
     host: str = "127.0.0.1"

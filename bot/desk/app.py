@@ -10,7 +10,7 @@ from flask.typing import ResponseReturnValue
 from jinja2 import StrictUndefined
 from werkzeug.exceptions import HTTPException
 
-from bot.desk import account, admin, check, lists, pictures, proposal, reports, wording
+from bot.desk import account, admin, check, health, lists, pictures, proposal, reports, wording
 from bot.desk.context import Desk, chosen_site, desk, link, narrowing
 from bot.desk.navigation import tabs
 from bot.desk.security import csrf, protect
@@ -64,8 +64,8 @@ def create_app(
     app.config["SEND_FILE_MAX_AGE_DEFAULT"] = 365 * 86_400
     app.extensions["desk"] = Desk(live, review.store, tokens, assess if scorer else None, practice, can_send)
     protect(app)
-    for pages in (lists.pages, proposal.pages, pictures.pages, check.pages, reports.pages, admin.pages, account.pages):
-        app.register_blueprint(pages)
+    for part in (lists, proposal, pictures, check, reports, admin, account, health):
+        app.register_blueprint(part.pages)
 
     app.jinja_env.filters.update(wording.FILTERS)
     app.jinja_env.globals.update(link=link, csrf=csrf, tabs=tabs, pause_of=pause_of)

@@ -11,7 +11,16 @@ from bot.desk.context import chosen_site, desk, page_of
 from bot.reports.days import Day, NoSuchReport, named_day
 from bot.reports.formats import FORMATS, as_markdown
 from bot.reports.rendering import FILTERS
-from bot.reports.report import PRACTICE_KEY, TREND_DAYS, Report, known_site, make_report, today
+from bot.reports.report import (
+    PRACTICE_KEY,
+    TREND_DAYS,
+    Report,
+    known_site,
+    make_report,
+    oldest_kept_day,
+    refuse_if_pruned,
+    today,
+)
 from bot.reports.rows import first_day, totals_of
 from bot.team import Role
 
@@ -29,8 +38,9 @@ for _name, _filter in FILTERS.items():
 def index() -> ResponseReturnValue:
     config, store = desk().review.config, desk().review.store
     name, last = _site_and_day(chosen_site() or config.sites[0], request.args.get("until", "today"))
-    first = first_day(store, name, last)
-    span = (last.date - first.date).days + 1 if first else 0
+    refuse_if_pruned(config, store, name, last)
+    first, oldest = first_day(store, name, last), oldest_kept_day(config, store, name)
+    span = (last.date - max(first.date, oldest.date)).days + 1 if first else 0
     days = [last.plus(-back) for back in reversed(range(min(span, DAYS_LISTED)))]
     return render_template(
         "reports/index.html",

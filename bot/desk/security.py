@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 from flask import Flask, Response, abort, current_app, request
 
 from bot.config import is_loopback
-from bot.desk.access import SESSION, admit, cookie, origin
+from bot.desk.access import SESSION, View, admit, cookie, origin
 from bot.desk.context import desk
 
 MAX_REQUEST = 2_000_000  # Bytes: room for the longest post, twice over, in any script.
@@ -37,15 +37,29 @@ def csrf() -> str:
     return current_app.config["CSRF_TOKEN"]
 
 
-def _refuse_strangers() -> None:
+def from_anywhere(view: View) -> View:
+    """Let a route answer whatever the host name or proxy. It must ask `why_refused` before it tells anything."""
+    vars(view)["from_anywhere"] = True
+    return view
+
+
+def why_refused() -> str:
+    """Empty if the request came by a way that the desk serves."""
     url = desk().settings.current.desk.url
     relayed = any(_PROXY_HEADER.match(name) for name, _ in request.headers)
     if not url and (relayed or not is_loopback(request.remote_addr or "")):
-        abort(403, "The desk answers only the computer that it runs on.")
+        return "The desk answers only the computer that it runs on."
     # A hostile site can point its own name at this computer, but the browser then sends that name.
     host = re.sub(r":\d+$", "", request.host).strip("[]").lower()
     if not is_loopback(host) and not (url and host == urlsplit(url).hostname):
-        abort(403, f"Open the desk at {url or 'localhost or 127.0.0.1'}, not by another name.")
+        return f"Open the desk at {url or 'localhost or 127.0.0.1'}, not by another name."
+    return ""
+
+
+def _refuse_strangers() -> None:
+    view = current_app.view_functions.get(request.endpoint or "")
+    if not getattr(view, "from_anywhere", False) and (why := why_refused()):
+        abort(403, why)
 
 
 def _refuse_forgeries() -> None:

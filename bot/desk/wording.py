@@ -10,7 +10,7 @@ from markupsafe import Markup
 from bot.desk.context import desk
 from bot.desk.preview import render_title
 from bot.edits import model_post
-from bot.labels import counted, kind_label, state_label
+from bot.labels import counted, kind_label, span, state_label
 from bot.store import Proposal, SitePost
 from models.post import Post
 
@@ -29,8 +29,7 @@ def kind_counts(proposal: Proposal) -> list[tuple[str, int]]:
 
 def ago(when: float) -> Markup:
     seconds = desk().review.store.clock.now() - when
-    units = (("day", 86_400), ("hour", 3600), ("minute", 60))
-    words = next((f"{counted(int(seconds // size), unit)} ago" for unit, size in units if seconds >= size), "just now")
+    words = f"{span(seconds)} ago" if seconds >= 60 else "just now"
     exact = datetime.fromtimestamp(when).astimezone().isoformat(timespec="seconds")
     return Markup('<time datetime="{}" title="{}">{}</time>').format(exact, moment(when), words)
 

@@ -9,7 +9,7 @@ from bot.errors import CopydeskError
 from bot.files import replace_file
 from bot.reports.days import Day
 from bot.reports.formats import FORMATS
-from bot.reports.report import Report, make_report
+from bot.reports.report import Report, make_report, oldest_kept_day
 from bot.reports.rows import first_day
 from bot.store import Store
 
@@ -29,18 +29,21 @@ def write_report(report: Report, folder: Path) -> Path:
     return place / f"{report.day.date}.html"
 
 
-def catch_up(config: Config, store: Store, site: str) -> Iterator[Path]:
-    """Write the report of each day that has ended since the last one written, or since the site's first post."""
-    key = f"reported {site}"
+def unwritten_days(config: Config, store: Store, site: str) -> list[Day]:
+    """The days that have ended since the last report written, or since the site's first post. Oldest first."""
     unfinished = Day.at(store.clock.now() - SETTLE_SECONDS, config.reports.zone)
-    last = store.recall(key)
+    last = store.recall(f"reported {site}")
     day = Day(date.fromisoformat(last), unfinished.zone).plus(1) if last else first_day(store, site, unfinished)
     if day is None:
-        return
+        return []
+    first = max(day.date, oldest_kept_day(config, store, site).date)
+    behind = min((unfinished.date - first).days, config.reports.catch_up_days)
+    return [unfinished.plus(back) for back in range(-behind, 0)]
 
-    for behind in range(min((unfinished.date - day.date).days, config.reports.catch_up_days), 0, -1):
+
+def catch_up(config: Config, store: Store, site: str) -> Iterator[Path]:
+    for day in unwritten_days(config, store, site):
         store.clock.sleep(0)  # Lets a shutdown in between days.
-        report = make_report(config, store, site, unfinished.plus(-behind))
-        page = write_report(report, config.reports_path)
-        store.remember(key, str(report.day.date))
+        page = write_report(make_report(config, store, site, day), config.reports_path)
+        store.remember(f"reported {site}", str(day.date))
         yield page

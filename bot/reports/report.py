@@ -74,9 +74,29 @@ def known_site(config: Config, store: Store, name: str) -> str:
     raise NoSuchReport(f"Copydesk has never polled {name!r}. Its sites are {', '.join(config.sites)}.")
 
 
+def kept_from_key(site: str) -> str:
+    """Under this the store remembers the time before which retention has deleted some of the site's rows."""
+    return f"kept from {site}"
+
+
+def oldest_kept_day(config: Config, store: Store, site: str) -> Day:
+    """The first day whose report, trend included, can still be made in full."""
+    last_pruned = Day.at(store.recall(kept_from_key(site), 1) - 1, config.reports.zone)
+    return last_pruned.plus(TREND_DAYS)
+
+
+def refuse_if_pruned(config: Config, store: Store, site: str, day: Day) -> None:
+    if day.date < (oldest := oldest_kept_day(config, store, site)).date:
+        raise NoSuchReport(
+            f"The rows behind {site}'s report of {day.date} have been deleted, as retention.report_days asks. "
+            f"If the report was written then, its files are in the reports folder. The oldest kept is {oldest.date}."
+        )
+
+
 def make_report(config: Config, store: Store, site: str, day: Day, trend_days: int = TREND_DAYS) -> Report:
     """It only reads."""
     with _snapshot(store):
+        refuse_if_pruned(config, store, site, day)
         made_at = store.clock.now()
         tables = rows_of(store, site, day)
         trend = [(each, totals_of(store, site, each)) for each in map(day.plus, range(1 - trend_days, 1))]

@@ -93,7 +93,7 @@ def test_reviewing_in_a_terminal(copydesk, live, tmp_path):
     assert "{+ Why?+}" in copydesk("show", 1).out
 
     assert copydesk("dismiss", 1, "--reason", "Not needed").status == 0
-    assert copydesk("approve", 1) == (1, "", "Proposal 1 is dismissed, so it cannot become approved.")
+    assert copydesk("approve", 1) == (1, "", "Proposal 1 is dismissed, so it cannot be approved.")
     assert copydesk("approve", 1, "--drop", 6) == (1, "", "Proposal 1 has changes 1 to 5, not 6.")
     assert copydesk("show", 2) == (1, "", "There is no proposal 2.")
 
@@ -196,18 +196,53 @@ def test_a_line_is_answered_before_the_next_is_written():
         assert next(batches) == [b"two", b"three"]
 
 
-def test_a_bad_posts_file_names_its_line(copydesk, tmp_path, monkeypatch):
-    monkeypatch.setattr("signal.signal", lambda *arguments: None)
+def test_status_makes_no_database_and_says_what_to_do(copydesk, tmp_path):
+    (tmp_path / "config.yaml").write_text("database: new/queue.db")
+    result = copydesk("status")
+    assert (result.status, "There is no database" in result.err) == (1, True)
+    result = copydesk("status", "--json")
+    assert (result.status, json.loads(result.out)["ok"]) == (1, False)
+    assert copydesk("backup", "copy.db").status == 1
+    assert [path.name for path in tmp_path.iterdir()] == ["config.yaml"]
+
+
+def test_status_backup_and_restore_from_cron(copydesk, live):
+    live.publish()
+    copydesk("poll")
+    result = copydesk("status")
+    assert (result.status, result.out.splitlines()[-1]) == (0, "All is well.")
+    assert "0 posts waiting, 1 to review" in result.out
+
+    live.bot.store.log("fault", "A stranger's \x1b[2J\nAll is well.")
+    assert copydesk("backup", "copy.db").status == copydesk("restore", "copy.db").status == 0
+    result = copydesk("status")
+    assert (result.status, "paused by a restore from backup" in result.out) == (1, True)
+    assert "A stranger's \\x1b[2J All is well." in result.out
+    assert json.loads(copydesk("status", "--json").out)["paused_by"] == "a restore from backup"
+
+
+def test_status_asks_the_worker_only_with_its_secret(copydesk, live, tmp_path, monkeypatch):
+    copydesk("poll")
+    (tmp_path / "config.yaml").write_text(f'{{database: queue.db, worker: {{url: "{live.url}"}}}}')
+    monkeypatch.delenv("COPYDESK_WORKER_SECRET", raising=False)
+    assert f"{live.url}: not asked" in copydesk("status").out
+    monkeypatch.setenv("COPYDESK_WORKER_SECRET", "x" * 16)
+    result = copydesk("status")
+    assert (result.status, f"{live.url}: down" in result.out) == (1, True)
+
+
+def test_a_bad_posts_file_names_its_line(copydesk, tmp_path):
     (tmp_path / "posts.jsonl").write_text('{"site": "math", "body": "x"}\n{"body": "x"}\n')
     assert copydesk("demo", "--posts", "posts.jsonl") == (1, "", 'posts.jsonl, line 2: "site" is missing.')
 
 
 def test_quick_commands_import_nothing_heavy(live, tmp_path):
     heavy = {"torch", "numpy", "flask", "requests", "sqlite_utils"}
-    for arguments in (["--help"], ["queue"]):
+    live.bot.poll()
+    for arguments, needed in ((["--help"], set()), (["queue"], set()), (["status"], {"requests"})):
         command = [sys.executable, "-X", "importtime", *COMMAND[1:], *arguments]
         report = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True).stderr
-        assert heavy & set(re.findall(r"\| +(\w+)$", report, re.MULTILINE)) == set()
+        assert heavy & set(re.findall(r"\| +(\w+)$", report, re.MULTILINE)) <= needed
 
 
 @pytest.mark.parametrize("reached_the_site", [False, True])

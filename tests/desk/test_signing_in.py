@@ -10,7 +10,7 @@ from bot.practice.site import ADMIN, CLIENT_SECRET, EDITOR, MODERATOR, OUTSIDER,
 from bot.serving import serve
 from tests.support import TITLE
 
-OPEN_TO_ALL = {"static", "account.sign_in", "account.signed_in"}
+OPEN_TO_ALL = {"static", "health.health", "account.sign_in", "account.signed_in"}
 ANY_MEMBER = {"lists.status", "account.show", "account.sign_out"}
 SECTIONS = {EDITOR: {"lists", "proposal", "pictures", "check"}, MODERATOR: {"reports"}, ADMIN: {"admin"}}
 

@@ -1,0 +1,109 @@
+"""Copying the database while others go on writing to it, and putting a copy back."""
+
+import json
+import os
+import sqlite3
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+
+from bot.errors import CopydeskError
+from bot.holds import PAUSE, Pause
+from bot.status.vitals import is_running, lock_path
+
+_ACTOR = "a restore from backup"
+_PARTS = ("", "-wal", "-shm", "-journal")
+_PAGES = 4096  # Between two steps, a signal gets in.
+
+
+class BackupFailed(CopydeskError):
+    pass
+
+
+def back_up(database: Path, target: Path) -> None:
+    """The target is replaced only by a copy that is whole and checked. The database is neither changed nor migrated."""
+    database, target = database.resolve(), target.resolve()
+    _refuse_to_overwrite(database, target)
+    with _checked_copy(database, target) as copy:
+        copy.replace(target)
+
+
+def restore(backup: Path, database: Path) -> Path | None:
+    """Returns where the database that was there has been moved to. Nothing may be using it."""
+    backup, database = backup.resolve(), database.resolve()
+    if not backup.is_file():
+        raise BackupFailed(f"There is no file {backup}.")
+    if is_running(database):
+        raise BackupFailed(f"Copydesk is running on {database}. Stop it first.")
+    database.parent.mkdir(parents=True, exist_ok=True)
+    aside = Path(f"{database}.replaced-{time.strftime('%Y%m%d-%H%M%S')}")
+    with _checked_copy(backup, database) as copy:
+        if aside.exists():
+            raise BackupFailed(f"{aside} is in the way. Try again in a moment.")
+        for part in _PARTS:  # SQLite would apply the old log to the new file, and ruin it.
+            with suppress(FileNotFoundError):
+                Path(f"{database}{part}").rename(f"{aside}{part}")
+        copy.replace(database)
+    return aside if aside.exists() else None
+
+
+@contextmanager
+def _checked_copy(source: Path, target: Path) -> Iterator[Path]:
+    """A private file on the target's disk, for the block to move into place."""
+    try:
+        with tempfile.TemporaryDirectory(dir=target.parent, prefix=f".{target.name}.") as folder:
+            draft = Path(folder, "copy")
+            draft.touch(mode=0o600)
+            with closing(_connect(source)) as live, closing(_connect(draft)) as copy:
+                live.execute("begin")  # Holds one version, or each write of the bot's would start the copy again.
+                live.execute("select count(*) from proposals").fetchall()
+                live.backup(copy, pages=_PAGES, progress=lambda *_: None)
+                live.execute("rollback")
+                _make_safe_to_restore(copy)
+            _verify(draft, source)
+            with draft.open("r+b") as file:
+                os.fsync(file.fileno())
+            yield draft
+    except (OSError, sqlite3.Error) as error:
+        cause = error.strerror if isinstance(error, OSError) else error
+        raise BackupFailed(f"Cannot copy {source} to {target}: {cause}. Nothing was replaced.") from error
+
+
+def _connect(path: Path) -> sqlite3.Connection:
+    return sqlite3.connect(f"{path.as_uri()}?mode=rw", uri=True, timeout=30, isolation_level=None)
+
+
+def _refuse_to_overwrite(database: Path, target: Path) -> None:
+    is_same = target.exists() and target.samefile(database)
+    if is_same or target in (lock_path(database), *(Path(f"{database}{part}") for part in _PARTS)):
+        raise BackupFailed(f"{target} is the database itself, or a part of it. Name another file.")
+    if target.is_dir():
+        raise BackupFailed(f"{target} is a folder. Name a file, such as {target / 'copydesk-backup.db'}.")
+    if target.exists() and not _is_a_backup(target):
+        raise BackupFailed(f"{target} exists, and is in use or not an earlier backup. Name another file.")
+
+
+def _is_a_backup(path: Path) -> bool:
+    """An empty file, as `mktemp` makes, will do too."""
+    if not path.is_file() or Path(f"{path}-wal").exists() or lock_path(path).exists():
+        return False
+    marked = "select 1 from memory where key = ? and json_extract(value, '$[0]') = ?"
+    with suppress(sqlite3.Error), closing(sqlite3.connect(f"{path.as_uri()}?immutable=1", uri=True)) as earlier:
+        return bool(earlier.execute(marked, (PAUSE, _ACTOR)).fetchall())
+    return path.stat().st_size == 0
+
+
+def _make_safe_to_restore(copy: sqlite3.Connection) -> None:
+    """By then, an approval in it may have been taken back, and a session ended."""
+    copy.execute("replace into memory values (?, ?)", (PAUSE, json.dumps(Pause(_ACTOR, time.time()))))
+    copy.execute("delete from sessions")
+
+
+def _verify(draft: Path, database: Path) -> None:
+    with closing(_connect(draft)) as copy:
+        copy.set_progress_handler(lambda: None, 100_000)  # Lets a signal in.
+        [(verdict,)] = copy.execute("pragma integrity_check(1)")
+    if verdict != "ok":
+        raise BackupFailed(f"The copy is damaged, so {database} may be too. Nothing was replaced. {verdict}")
