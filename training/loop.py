@@ -21,6 +21,8 @@ from training.progress import Progress, say
 
 Batch = TypeVar("Batch")
 
+IGNORED = -100  # The label that torch's losses skip.
+
 
 @dataclass(frozen=True)
 class Schedule:

@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any, NamedTuple
 
 from markdownify import MarkdownConverter
 
 from models.post import Post
 from training.dump import Dump
+from training.pairs import Split, split_of
+from training.records import DumpPost, Version
 
 
 class _Converter(MarkdownConverter):
@@ -40,21 +43,25 @@ class MarkdownPost(NamedTuple):
     post: Post  # An answer has no title.
 
 
-def latest_posts(dump: Dump) -> Iterator[MarkdownPost]:
-    """Each post as it last stood: the author's own Markdown if the dump has histories, or else converted HTML."""
-    return _posts(dump, version=-1)
+def latest_posts(dump: Dump, split: Split | None = None, every: int = 1) -> Iterator[MarkdownPost]:
+    """Each post as it last stood: the author's own Markdown if the dump has histories, or else converted HTML.
+
+    Only every nth post of the split is converted, which is most of the cost.
+    """
+    return _posts(dump, -1, split, every)
 
 
 def first_posts(dump: Dump) -> Iterator[MarkdownPost]:
     """Each post as its author first wrote it or, if the dump has no histories, as it last stood."""
-    return _posts(dump, version=0)
+    return _posts(dump, 0, None, 1)
 
 
-def _posts(dump: Dump, version: int) -> Iterator[MarkdownPost]:
-    if dump.has_histories:
-        for history in dump.histories():
-            chosen = history.versions[version]
-            yield MarkdownPost(history.post_id, Post(dump.site, chosen.body, chosen.title, chosen.tags))
-    else:
-        for post in dump.posts():
-            yield MarkdownPost(post.id, Post(dump.site, html_to_markdown(post.html), post.title, post.tags))
+def _posts(dump: Dump, version: int, split: Split | None, every: int) -> Iterator[MarkdownPost]:
+    found: Iterator[tuple[int, Version | DumpPost]] = (
+        ((history.post_id, history.versions[version]) for history in dump.histories())
+        if dump.has_histories
+        else ((post.id, post) for post in dump.posts())
+    )
+    for post_id, post in islice((each for each in found if not split or split_of(each[0]) == split), 0, None, every):
+        body = post.body if isinstance(post, Version) else html_to_markdown(post.html)
+        yield MarkdownPost(post_id, Post(dump.site, body, post.title, post.tags))

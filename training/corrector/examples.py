@@ -14,11 +14,11 @@ from models.sentence.model import Model
 from models.sentence.network import Batch, collate
 from training.corrector.align import align
 from training.corrector.corpus import Corpus, Pair, with_blocks_claimed
-from training.corrector.labels import IGNORED, Labeller
+from training.corrector.labels import Labeller
 from training.corrector.synthesis import ErrorModel
 from training.corrector.vocabulary import without_rare_terms
 from training.errors import TrainingError
-from training.loop import shuffled_index
+from training.loop import IGNORED, shuffled_index
 
 
 class Example(NamedTuple):

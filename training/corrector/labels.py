@@ -11,8 +11,7 @@ from models.sentence.lexicon import Lexicon
 from models.sentence.tags import KEEP, OTHER, REPLACE, TagSet, recase
 from models.sentence.tokens import Gap, Token, key_of, spell_out
 from training.corrector.align import Fate
-
-IGNORED = -100  # What the loss skips.
+from training.loop import IGNORED
 
 
 def phrase(tokens: list[Token]) -> str:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from importlib.resources import files
 from itertools import chain, islice
 from random import Random
 
@@ -14,6 +13,7 @@ from models.importance.language import TAGGER_ROWS, TAGS, WEIGHTS_NAME, tagger_f
 from models.importance.tokens import Role, read_sentences
 from models.importance.words import plain
 from models.network.weights import save_weights
+from models.sentence.lexicon import misspellings
 from training.errors import TrainingError
 from training.importance import teacher
 from training.importance.word_vectors import SOURCE, word_vectors
@@ -55,8 +55,7 @@ def train_language(job: Job, extra: Sequence[list[str]]) -> None:
 
 def _common_words(sentences: Sequence[list[str]]) -> list[str]:
     """Commonest first, less the misspellings that are common too."""
-    dictionary = (files("codespell_lib") / "data" / "dictionary.txt").read_text(encoding="utf-8")
-    misspelled = {line.partition("->")[0] for line in dictionary.splitlines()}
+    misspelled = misspellings()
     counts = Counter(plain(word) for word in chain.from_iterable(sentences) if word.lower() not in misspelled)
     return [word for word, count in counts.most_common() if count > 2 and word.isalpha()][:_KNOWN_WORDS]
 

@@ -20,7 +20,7 @@ from models.post import Change, Post, Site, Zone
 from models.post.guard import guard
 from training.dump import Dump
 from training.errors import TrainingError
-from training.latex.corpus import posts_in
+from training.markdown import latest_posts
 
 _WARM_UP = "Is sqrt(x)/2 defined?"
 
@@ -47,7 +47,8 @@ def run(proposer: LatexProposer, posts: list[Post]) -> tuple[list[tuple[Post, Ch
 
 def formatted_posts(dump: Dump, count: int, every: int) -> list[Post]:
     """Test posts that have formulas already."""
-    posts = list(islice((p for p in posts_in(dump, "test", every) if p.layout("body").spans_of(Zone.MATH)), count))
+    found = (post for _, post in latest_posts(dump, "test", every) if post.layout("body").spans_of(Zone.MATH))
+    posts = list(islice(found, count))
     if not posts:
         raise TrainingError(f"{dump.name} has no test posts with formulas.")
     return posts

@@ -1,6 +1,5 @@
 """Gathers a job's examples: synthetic ones from every dump's posts, and real ones from dumps with revisions."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 from random import Random
@@ -11,12 +10,11 @@ from models.latex.context import Context
 from models.latex.reading import read
 from models.latex.tables import words
 from models.latex.transformer import REPAIR
-from models.post import Post
 from training.dump import Dump
 from training.latex.mining import mined_examples
 from training.latex.synthesis import Example, Pair, examples_from
-from training.markdown import html_to_markdown, latest_posts
-from training.pairs import Split, split_of
+from training.markdown import latest_posts
+from training.pairs import Split
 from training.progress import say
 
 _OTHER_SITES = 0.02  # The most posts that a site without much mathematics gives, as a share of the limit.
@@ -34,20 +32,11 @@ class Corpus:
         return [pair for pair in dict.fromkeys(pairs) if pair.typed.replace(" ", "") != pair.latex.replace(" ", "")]
 
 
-def posts_in(dump: Dump, split: Split, every: int = 1) -> Iterator[Post]:
-    """The posts of one split. Only those are converted from HTML, which is most of the cost."""
-    if dump.has_histories:
-        yield from islice((post for number, post in latest_posts(dump) if split_of(number) == split), 0, None, every)
-        return
-    for post in islice((post for post in dump.posts() if split_of(post.id) == split), 0, None, every):
-        yield Post(dump.site, html_to_markdown(post.html), post.title, post.tags)
-
-
 def gather(dumps: list[Dump], split: Split, seed: int, most_posts: int, every: int = 1) -> Corpus:
     corpus, random = Corpus(), Random(seed)
     for dump in dumps:
         limit = most_posts if dump.site.name in words("mathematical_sites") else round(most_posts * _OTHER_SITES)
-        made = [e for post in islice(posts_in(dump, split, every), limit) for e in examples_from(post, random)]
+        made = [e for _, post in islice(latest_posts(dump, split, every), limit) for e in examples_from(post, random)]
         mined = list(mined_examples(dump, split))
         say(f"{dump.name}: {len(made)} synthetic sentences, {len(mined)} from real edits")
         corpus.examples += [example for example in made + mined if example.tokens]

@@ -22,12 +22,11 @@ from training.job import Job
 from training.latex import figures
 from training.latex.corpus import Corpus, gather, teachable
 from training.latex.synthesis import Example, Pair
-from training.loop import Schedule, fit, shuffled_index
+from training.loop import IGNORED, Schedule, fit, shuffled_index
 from training.progress import say
 
 Row = TypeVar("Row")
 WEIGHTS = (tagger.NAME, transformer.NAME)
-_IGNORED = -100
 
 
 @dataclass(frozen=True)
@@ -69,11 +68,11 @@ def train_tagger(corpus: Corpus, job: Job, settings: Settings) -> None:
 
     def encoded(example: Example) -> tuple[list[tuple[int, int, int, int]], list[int]]:
         features = network.encode(example.tokens)
-        return features, example.tags + [_IGNORED] * (len(features) - len(example.tags))
+        return features, example.tags + [IGNORED] * (len(features) - len(example.tags))
 
     rows = [encoded(example) for example in corpus.examples]
     batches = [
-        (padded([features for features, _ in batch]), padded([tags for _, tags in batch], _IGNORED))
+        (padded([features for features, _ in batch]), padded([tags for _, tags in batch], IGNORED))
         for batch in _batches(rows, lambda row: row[1], settings.batch_tokens, job.seed)
     ]
 

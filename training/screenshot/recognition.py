@@ -19,10 +19,10 @@ from models.screenshot.grammar import EDGE
 from models.screenshot.network import CELL, Recogniser, at_cells
 from models.screenshot.recogniser import MARGIN, as_batch
 from models.screenshot.symbols import roles, table
+from training.loop import IGNORED
 from training.screenshot.formulas import varied
 from training.screenshot.synthesis import Example, example
 
-_IGNORED = -100
 _SORTED_TOGETHER = 48  # Batches. Sorting by size spares most of the padding.
 _HEIGHTS = (20, 28, 44, 60)
 _LARGEST = (76, 436)  # Pixels.
@@ -71,7 +71,7 @@ class Batches:
         grid = np.array(pictures.shape[1:]) // CELL
         steps = -(-(max(len(one.tokens) for one in examples) + 1) // 8) * 8
         given, given_cells, wanted, wanted_cells = np.zeros((4, len(examples), steps), np.int64)
-        wanted[:], wanted_cells[:] = _IGNORED, _IGNORED
+        wanted[:], wanted_cells[:] = IGNORED, IGNORED
         noise = np.random.default_rng(random.getrandbits(32))
 
         def cells(places: np.ndarray, spread: float) -> np.ndarray:
@@ -92,6 +92,6 @@ def loss(network: Recogniser, batch: Batch) -> Tensor:
     memory = network.encode(batch.pictures)
     logits, scores, _ = network.decode(memory, batch.given, batch.given_cells)
     alone = network.output(at_cells(memory, batch.wanted_cells.clamp(min=0)))
-    symbols = batch.wanted.masked_fill(batch.wanted < vocabulary().index("a"), _IGNORED)
+    symbols = batch.wanted.masked_fill(batch.wanted < vocabulary().index("a"), IGNORED)
     parts = ((1, logits, batch.wanted), (0.5, scores, batch.wanted_cells), (0.5, alone, symbols))
     return torch.stack([weight * cross_entropy(a.flatten(0, 1).float(), b.flatten()) for weight, a, b in parts]).sum()
