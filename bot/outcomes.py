@@ -16,7 +16,8 @@ from bot.store.records import Account, Suggestion
 log = logging.getLogger(__name__)
 
 LAG = 120  # Reads can be about a minute behind, and this allows twice that.
-SETTLE = 300  # A write that no list shows after this long never arrived. It exceeds the longest timeout plus LAG.
+GRACE = 300  # For this long, more edits by whoever last changed a post add no revision and leave its date alone.
+SETTLE = 300  # A write that no list shows after this long never arrived.
 VANISH = 900  # A pending suggestion that the list has lacked this long went with its post.
 MOST_ATTEMPTS = 3
 _FIRST_LOOK = 60 * DAY  # How far back to look for suggestions made by hand that are still pending.
@@ -73,11 +74,9 @@ class Outcomes:
         `early` also looks at edits so fresh that the revisions may lag, which are then looked at again later.
         """
         asked_at = self._store.clock.now()
-        ripe = asked_at - LAG
-        proposals = [
-            *self._mine("state = 'sending' and route = 'direct'"),
-            *self._mine("arrived_at is not null and not audited and sent_at <= ?", asked_at if early else ripe),
-        ]
+        unaudited = self._mine("arrived_at is not null and not audited")
+        ripe = [p for p in unaudited if max(p.sent_at or 0, p.arrived_at or 0) <= asked_at - LAG]
+        proposals = [*self._mine("state = 'sending' and route = 'direct'"), *(unaudited if early else ripe)]
         try:
             revisions = self._api.revisions_of(self._site, sorted({proposal.post.post_id for proposal in proposals}))
         except Refused as refusal:
@@ -85,14 +84,15 @@ class Outcomes:
                 raise
             log.warning("%s: The API gave no revisions, so an edit made just before yours can't be seen.", self._site)
             return
-        with self._store.transaction():
-            for read in proposals:
-                for proposal in self._mine("id = ? and sent_at = ?", read.id, read.sent_at):
-                    later = [revision for revision in revisions if _is_after_our_read(proposal, revision)]
+        for read in proposals:
+            later = [revision for revision in revisions if _is_after_our_read(read, revision)]
+            doubt = "" if read.state is State.SENDING else self._doubt(read, later, final=read in ripe)
+            with self._store.transaction():
+                for proposal in self._mine("id = ? and sent_at = ? and not audited", read.id, read.sent_at):
                     if proposal.state is State.SENDING:
                         self._follow_direct(proposal, later, asked_at)
-                    elif proposal.arrived_at is not None:
-                        self._look_for_conflict(proposal, later, final=(proposal.sent_at or 0) <= ripe)
+                    elif doubt or read in ripe:
+                        self._close_audit(proposal, doubt)
 
     def _oldest_open(self, now: float) -> float:
         if self._account.listed_at is None:
@@ -138,21 +138,25 @@ class Outcomes:
         else:
             self._move(proposal, State.FAILED, f"{attempts} tries never reached the site.", attempts=attempts)
 
-    def _look_for_conflict(self, proposal: Proposal, revisions: list[Revision], final: bool) -> None:
-        between = [
-            revision
-            for revision in revisions
-            if revision.user_id != self._account.user_id and revision.created_at <= (proposal.arrived_at or 0)
-        ]
-        if between:
-            note = (
-                f"Someone edited the post (revision {between[0].number}) just before your edit arrived, so yours may "
-                f"undo theirs. Look at the post's history. {proposal.post.link}"
-            )
+    def _doubt(self, proposal: Proposal, revisions: list[Revision], final: bool) -> str:
+        """Why the edit may have gone over another. Empty if it did not."""
+        for revision in revisions:
+            if revision.user_id != self._account.user_id and revision.created_at <= (proposal.arrived_at or 0):
+                return f"Someone edited the post (revision {revision.number}) just before your edit arrived"
+
+        changed_at = proposal.base_edited_at or proposal.post.created_at
+        if final and changed_at + GRACE + LAG > (proposal.sent_at or 0):
+            fresh = self._api.reread(proposal.post)
+            if fresh and not fresh.post.reads_like(proposal.post):
+                return "Your edit arrived in a grace period, when someone's edit would have left no revision"
+        return ""
+
+    def _close_audit(self, proposal: Proposal, doubt: str) -> None:
+        if doubt:
+            note = f"{doubt}, so yours may undo theirs. Look at the post's history. {proposal.post.link}".strip()
             log.warning("Proposal %d: %s", proposal.id, note)
-            self._store.log("alert", note.strip(), site=self._site, proposal_id=proposal.id)
-        if between or final:
-            self._store.update("proposals", proposal.id, audited=True)
+            self._store.log("alert", note, site=self._site, proposal_id=proposal.id)
+        self._store.update("proposals", proposal.id, audited=True)
 
     def _came_from(self, proposal: Proposal, suggestion: Suggestion) -> bool:
         if proposal.suggestion_id is not None:

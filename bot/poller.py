@@ -66,17 +66,16 @@ class Poller:
                     self._store.raise_to(cursor, max(fetched.post.created_at for fetched in page))
 
     def _take(self, fetched: Fetched) -> bool:
-        """Store a post, and say whether it is new. One that has changed is scored again, unless it was reviewed."""
-        post, obstacle = fetched
+        """Store a post, and say whether it is new. One that has changed is scored again, unless its edit is settled."""
+        post, obstacle = fetched.post, fetched.obstacle
         known = stored_post(self._store, post.site, post.post_id)
         if known:
             old, status = known
-            outdated = (post.edited_at or 0) < (old.edited_at or 0)  # A cached reply can be the older one.
-            if outdated or status is PostStatus.UNAVAILABLE or (old.reads_like(post) and not obstacle):
+            if post.is_older_than(old) or status is PostStatus.UNAVAILABLE or (old.reads_like(post) and not obstacle):
                 return False
             where = "site = ? and post_id = ? and state != 'stale'"
             proposals = find_proposals(self._store, where, post.site, post.post_id)
-            if any(proposal.state is not State.QUEUED for proposal in proposals):
+            if not all(proposal.is_unsent for proposal in proposals):
                 return False
             for proposal in proposals:
                 move(self._store, proposal, State.STALE, note=f"The post was {obstacle or 'edited'}.")

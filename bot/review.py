@@ -7,7 +7,7 @@ from bot.config import Config
 from bot.edits import Draft, broken_rules, compose, model_post, one_line
 from bot.errors import CopydeskError
 from bot.holds import why_held
-from bot.store import LOCAL_EDITOR, Edit, Event, IllegalMove, Proposal, State, Store, claims
+from bot.store import LOCAL_EDITOR, Edit, Event, IllegalMove, NoSuchProposal, Proposal, State, Store, claims
 from bot.store.accounts import get_account, slots_used
 from bot.store.database import BOT
 from bot.store.editors import name_of
@@ -123,7 +123,11 @@ class Review:
         return self._counts("select status, count(*) from posts group by status")
 
     def get(self, proposal_id: int) -> Proposal:
-        return get_proposal(self.store, proposal_id)
+        proposal = get_proposal(self.store, proposal_id)
+        if proposal.state is State.STALE and not proposal.post.body:
+            gone = "its text is no longer kept (retention.text_days)"
+            raise NoSuchProposal(f"Nobody reviewed proposal {proposal_id}, and {gone}.")
+        return proposal
 
     def original(self, proposal: Proposal) -> Post:
         """The text that the changes' offsets refer to, with its site's facts."""

@@ -1,9 +1,10 @@
 """What a round of polling or sending did, and keeping one site's fault from the others."""
 
 import logging
+import sqlite3
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from bot.errors import CopydeskError
 from bot.store import LOCAL_EDITOR, Store
@@ -24,7 +25,8 @@ class Round:
         self.faults.append(message)
         whose = None if editor in (BOT, LOCAL_EDITOR) else name_of(self._store, editor)
         log.error("%s", ": ".join(filter(None, [site, whose, message])))
-        self._store.log("fault", message, editor, site=site)
+        with suppress(sqlite3.OperationalError):  # The database may be the fault, and the log has it now.
+            self._store.log("fault", message, editor, site=site)
 
     @contextmanager
     def despite_faults(self, site: str | None, editor: str = BOT) -> Iterator[None]:
@@ -33,6 +35,8 @@ class Round:
             yield
         except CopydeskError as error:
             self.fault(site, str(error), editor)
+        except sqlite3.OperationalError as error:
+            self.fault(site, f"The database {self._store.path} failed: {error}. Is its disk full?", editor)
         except Exception as error:
             log.exception("Unexpected error")
             self.fault(site, f"Unexpected error: {error!r}", editor)

@@ -1,14 +1,15 @@
 """Sending approved edits: one at a time, each after a fresh read, and never past the pending limit."""
 
+import math
 import re
 from collections.abc import Callable
 from typing import Any
 
-from bot.api import Api, ApiFailure, ErrorId, MustWait, NoAnswer, Refused
+from bot.api import Api, ApiFailure, ErrorId, NoAnswer, NotMade, Refused
 from bot.config import Config
 from bot.errors import CopydeskError
 from bot.holds import why_held
-from bot.outcomes import Outcomes
+from bot.outcomes import LAG, Outcomes
 from bot.rounds import Round
 from bot.store import LOCAL_EDITOR, IllegalMove, PostStatus, Proposal, State, Store
 from bot.store.accounts import get_account, save_suggestions, slots_used, update_account
@@ -17,6 +18,7 @@ from bot.store.proposals import find_proposals, move
 from bot.store.records import Account, Route
 
 DIRECT_GAP = 60
+FRESH = 60  # Seconds for which a read is good enough to send on. The API caches for as long.
 _HOUR = 3_600
 # The API's wording of refusals is not documented. A match only decides between "later" and "failed".
 _LATER = re.compile(
@@ -30,7 +32,7 @@ NO_TOKEN = (
     "or copy each edit to the site's edit page."
 )
 NO_PROFILE = "Your account has no profile on this site. Join it to send edits."
-ONE_A_MINUTE = "Direct edits go one a minute, so submit again then."
+ONE_A_MINUTE = "Direct edits go one a minute, and only once a post's grace period is over. Submit again then."
 PRIVILEGED = (
     "Your edits on this site would skip review. Set submit.direct to send them, or copy each to the site's edit page."
 )
@@ -111,8 +113,7 @@ class Submitter:
         if account.listed_at is None:
             return True
         sql = "select 1 from proposals where state = ? and site = ? and editor = ? limit 1"
-        sendable = self._approved(account.site, now=False) and self._has_room(account)
-        if sendable or self._store.value(sql, State.SENDING, account.site, self._editor):
+        if self._next(account, now=False) or self._store.value(sql, State.SENDING, account.site, self._editor):
             gap = self._settings.interval_seconds
         elif slots_used(self._store, account) or self._awaits_audit(account):
             gap = max(self._settings.outcome_interval_seconds, self._settings.interval_seconds)
@@ -142,10 +143,18 @@ class Submitter:
             listed_at=account.listed_at if account.user_id == user_id else None,
         )
 
-    def _approved(self, site: str, now: bool) -> list[Proposal]:
-        where = "state = 'approved' and site = ? and editor = ? and (? or reviewed_at <= ?)"
-        past_undo = self._now() - self._settings.undo_seconds
-        return find_proposals(self._store, where, site, self._editor, now, past_undo, order="moved_at, id", limit=1)
+    def _approved(self, site: str, now: bool, changed_by: float = math.inf) -> list[Proposal]:
+        where = """state = 'approved' and site = ? and editor = ? and (? or reviewed_at <= ?)
+            and (select ifnull(edited_at, created_at) from posts p
+                where p.site = proposals.site and p.post_id = proposals.post_id) <= ?"""
+        values = site, self._editor, now, self._now() - self._settings.undo_seconds, changed_by
+        return find_proposals(self._store, where, *values, order="moved_at, id", limit=1)
+
+    def _next(self, account: Account, now: bool) -> list[Proposal]:
+        """An edit made in a grace period leaves no revision to raise an alert, so that period is waited out."""
+        grace, is_direct = self._config.poll.grace_seconds, account.privileged and self._settings.direct
+        changed_by = self._now() - grace - LAG if grace and (is_direct or not now) else math.inf
+        return self._approved(account.site, now, changed_by) if self._has_room(account) else []
 
     def _has_room(self, account: Account) -> bool:
         if why_held(self._config, self._store, account):
@@ -155,7 +164,7 @@ class Submitter:
         return slots_used(self._store, account) < self._settings.max_pending
 
     def _send_approved(self, account: Account, done: Round, now: bool) -> None:
-        while self._has_room(account) and (approved := self._approved(account.site, now)):
+        while approved := self._next(account, now):
             if account.privileged and not self._settings.direct:
                 raise CannotSend(PRIVILEGED)
             try:
@@ -172,17 +181,27 @@ class Submitter:
         post = proposal.post
         self._api.wait_to_send(post, route)
 
+        began, outcomes = self._now(), Outcomes(self._store, self._api, account, done)
+        if began - (get_account(self._store, self._editor, post.site).listed_at or 0) >= FRESH:
+            outcomes.read()  # A round can be long, and a suggestion made by hand may have taken the slot.
         suggestions = self._api.suggestions_on(post.site, [post.post_id])
-        save_suggestions(self._store, post.site, (s for s in suggestions if s.user_id == account.user_id))
-        if proposal.attempts and Outcomes(self._store, self._api, account, done).adopt(proposal, suggestions):
+        own = [suggestion for suggestion in suggestions if suggestion.user_id == account.user_id]
+        save_suggestions(self._store, post.site, own)
+        if proposal.attempts and outcomes.adopt(proposal, own):
             return True
+        if own:  # Made by hand, or by us and then forgotten when a backup was restored.
+            return self._retire(proposal, "You have already suggested an edit to this post.", PostStatus.TAKEN, done)
         if any(suggestion.state is State.PENDING for suggestion in suggestions):
             return self._retire(proposal, "Another suggested edit is pending on the post.", PostStatus.TAKEN, done)
 
-        fresh = self._api.reread(post)  # Last of all, to keep the race with other editors short.
+        deadline = min(self._now() + FRESH, began + 2 * FRESH)
+        fresh = self._api.reread(post)  # As late as can be, to keep the race with other editors short.
+        fresh = fresh and self._api.with_its_question(fresh)
         if fresh is None or fresh.obstacle:
             why = f"The post was {fresh.obstacle if fresh else 'deleted'}."
             return self._retire(proposal, why, PostStatus.UNAVAILABLE, done)
+        if fresh.post.is_older_than(post) and (post.edited_at or 0) > self._now() - 2 * LAG:
+            raise ApiFailure(f"The API gave an outdated copy of post {post.post_id}, so its edit waits a minute.")
         if not fresh.post.reads_like(post):
             with self._store.transaction():
                 save_post(self._store, fresh.post, PostStatus.WAITING)
@@ -196,19 +215,19 @@ class Submitter:
             if route == "direct":
                 self._store.raise_to(self._direct_key, self._now())
         try:
-            return self._post(proposal, route, done)
+            return self._post(proposal, route, deadline, done)
         finally:
             if route == "direct":  # The site counts from when the edit arrived.
                 self._store.raise_to(self._direct_key, self._now())
 
-    def _post(self, proposal: Proposal, route: Route, done: Round) -> bool:
+    def _post(self, proposal: Proposal, route: Route, deadline: float, done: Round) -> bool:
         try:
-            receipt = self._api.send(proposal.post, proposal.edit, route)
+            receipt = self._api.send(proposal.post, proposal.edit, route, deadline)
         except NoAnswer as silence:
             done.counts[State.SENDING] += 1
             raise ApiFailure(f"{silence} The site's list will show whether proposal {proposal.id} arrived.") from None
-        except MustWait as wait:
-            move(self._store, proposal, State.APPROVED, note=str(wait))
+        except NotMade as why:
+            move(self._store, proposal, State.APPROVED, note=str(why))
             raise
         except Refused as refusal:
             return self._refused(proposal, refusal, done)

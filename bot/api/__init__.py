@@ -2,6 +2,6 @@
 
 from bot.api.client import Api
 from bot.api.credentials import Credentials
-from bot.api.errors import ApiFailure, ErrorId, MustWait, NoAnswer, Refused
+from bot.api.errors import ApiFailure, ErrorId, MustWait, NoAnswer, NotMade, Refused
 
-__all__ = ["Api", "ApiFailure", "Credentials", "ErrorId", "MustWait", "NoAnswer", "Refused"]
+__all__ = ["Api", "ApiFailure", "Credentials", "ErrorId", "MustWait", "NoAnswer", "NotMade", "Refused"]

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from bot.api.credentials import Credentials
 from bot.api.errors import ApiFailure, ErrorId, NoAnswer, Refused
-from bot.api.items import Fetched, Item, Revision, has_mathjax, parse_post, parse_revision, parse_suggestion
+from bot.api.items import Fetched, Item, Revision, has_mathjax, parse_post, parse_revision, parse_suggestion, why_barred
 from bot.api.transport import Transport
 from bot.config import ApiSettings
 from bot.store.database import Store
@@ -55,6 +55,14 @@ class Api:
         posts, _ = self._posts(post.site, post.post_type, f"{post.post_type}s/{{ids}}", ids=str(post.post_id))
         return next((fetched for fetched in posts if fetched.post.post_id == post.post_id), None)
 
+    def with_its_question(self, fetched: Fetched) -> Fetched:
+        """An edit of an answer bumps its question, so what bars the question bars the answer. It costs a request."""
+        if fetched.obstacle or fetched.post.post_type == "question" or not fetched.question_id:
+            return fetched
+        items = self.transport.get("questions/{ids}", str(fetched.question_id), site=fetched.post.site)["items"]
+        bar = next(filter(None, _parsed(why_barred, items)), "")
+        return fetched._replace(obstacle=bar and f"under a {bar} question")
+
     def suggestions_on(self, site: str, post_ids: Sequence[int]) -> list[Suggestion]:
         return self._about_posts(parse_suggestion, "posts/{ids}/suggested-edits", site, post_ids)
 
@@ -89,14 +97,14 @@ class Api:
         return [name for page in pages for name, mathjax in page if mathjax]
 
     def wait_to_send(self, post: SitePost, route: Route) -> None:
-        self.transport.wait_for(_write_method(post, route))
+        self.transport.pauses.wait_for(_write_method(post, route))
 
-    def send(self, post: SitePost, edit: Edit, route: Route) -> Receipt:
+    def send(self, post: SitePost, edit: Edit, route: Route, deadline: float) -> Receipt:
         """Never retried. `NoAnswer` means that the edit may or may not have arrived."""
         fields = {"site": post.site, "body": edit.body, "comment": edit.summary}
         if post.post_type == "question":
             fields |= {"title": edit.title, "tags": ";".join(post.tags)}
-        items = self.transport.post(_write_method(post, route), str(post.post_id), **fields)["items"]
+        items = self.transport.post(_write_method(post, route), str(post.post_id), deadline, **fields)["items"]
 
         item = items[0] if items and isinstance(items[0], dict) else {}
         if "suggested_edit_id" in item:

@@ -41,6 +41,7 @@ class Refused(ApiFailure):
 
     def __init__(self, error_id: int, name: str, message: str) -> None:
         self.error_id = error_id
+        name = name or "error"
         self.message = message or name
         self.about_credentials = error_id in _ABOUT_CREDENTIALS or (
             error_id in _MAYBE_ABOUT_CREDENTIALS and bool(_NAMES_A_CREDENTIAL.search(message))
@@ -53,8 +54,16 @@ class NoAnswer(ApiFailure):
     """No reply came, or none that says what happened. A write may have gone through."""
 
 
-class MustWait(ApiFailure):
-    """The request was not made, because of a long backoff, a throttle or a spent quota."""
+class NotMade(ApiFailure):
+    """The request never left, so it is safe to make later."""
+
+
+class TooLate(NotMade):
+    """A write missed its deadline."""
+
+
+class MustWait(NotMade):
+    """A long backoff, a throttle or a spent quota is in the way."""
 
     def __init__(self, why: str, seconds: float) -> None:
         super().__init__(f"{why}; the next try is in {seconds:,.0f} seconds.")

@@ -12,6 +12,7 @@ Item = dict[str, Any]
 class Fetched(NamedTuple):
     post: SitePost
     obstacle: str  # Why it must not be edited, such as "closed". Empty if nothing stands in the way.
+    question_id: int | None = None
 
 
 class Revision(NamedTuple):
@@ -47,14 +48,14 @@ def parse_post(item: Item, site: str, post_type: PostType, *, escaped: bool) -> 
         created_at=int(item.get("creation_date") or item["last_activity_date"]),
         edited_at=item.get("last_edit_date"),
     )
-    obstacles = {
-        "migrated": item.get("migrated_to"),
-        "closed": item.get("closed_date"),
-        "locked": item.get("locked_date"),
-        "given without its Markdown": not post.body,
-        "given with characters that are not text": damaged,
-    }
-    return Fetched(post, next((name for name, holds in obstacles.items() if holds), ""))
+    flaws = {"given without its Markdown": not post.body, "given with characters that are not text": damaged}
+    obstacle = why_barred(item) or next((flaw for flaw, holds in flaws.items() if holds), "")
+    return Fetched(post, obstacle, item.get("question_id"))
+
+
+def why_barred(item: Item) -> str:
+    bars = {"migrated_to": "migrated", "closed_date": "closed", "locked_date": "locked"}
+    return next((bar for field, bar in bars.items() if item.get(field)), "")
 
 
 def parse_suggestion(item: Item) -> Suggestion:

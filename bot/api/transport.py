@@ -1,29 +1,27 @@
-"""HTTP to the API, within its limits. Backoffs and the quota are in the store, so they bind every process."""
+"""HTTP to the API, within its limits."""
 
 import html
 import json
-import logging
+import math
 import re
 import zlib
 from typing import Any
 
 import requests
 import tenacity
+from urllib3.exceptions import MaxRetryError
 
 from bot.api.credentials import Credentials
-from bot.api.errors import ErrorId, MustWait, NoAnswer, Refused
+from bot.api.errors import ErrorId, NoAnswer, Refused, TooLate
+from bot.api.pauses import EVERY_METHOD, Pauses
 from bot.api.quota import PROBE_SECONDS, Quota, latest_quota
 from bot.config import ApiSettings
 from bot.store import Store
 
-log = logging.getLogger(__name__)
-
 READ_ATTEMPTS = 3
-LONGEST_WAIT = 120  # Past this many seconds, a round gives up and a later one goes on.
-_NOTICEABLE_WAIT = 5
 _GAP = 0.1  # The API bans an address that makes 30 requests in a second.
-_EVERY_METHOD = "*"
 _UNCERTAIN = {ErrorId.DUPLICATE_REQUEST, ErrorId.INTERNAL_ERROR, ErrorId.TEMPORARILY_UNAVAILABLE}
+_GATEWAY_FAULTS = {502, 504, 520, 524}  # The API behind the gateway may well have replied.
 
 Reply = dict[str, Any]
 
@@ -47,55 +45,34 @@ class Transport:
         return latest_quota(self._store, self.credentials.fingerprint)
 
     @property
-    def _own_quota(self) -> str:
-        return f"quota {self.credentials.fingerprint}"
+    def pauses(self) -> Pauses:
+        return Pauses(self._store, self.credentials.fingerprint)
 
     def get(self, method: str, ids: str = "", **parameters: Any) -> Reply:
-        def attempt() -> Reply:
-            self.wait_for(method)
-            return self._request("GET", method, ids, parameters)
-
         return tenacity.Retrying(
             retry=tenacity.retry_if_exception_type(NoAnswer),
             stop=tenacity.stop_after_attempt(READ_ATTEMPTS),
             wait=tenacity.wait_exponential(),
             sleep=self._clock.sleep,
             reraise=True,
-        )(attempt)
+        )(self._request, "GET", method, ids, parameters)
 
-    def post(self, method: str, ids: str, **fields: Any) -> Reply:
-        """One attempt, at once or not at all: a wait would let the caller's last read go stale."""
-        if (wait := self._wait_left(method)) > 0:
-            raise MustWait("The API asked for a pause", wait)
-        return self._request("POST", method, ids, fields | {"key": self.credentials.key or None})
-
-    def wait_for(self, method: str) -> None:
-        """Return once the method may be called, or raise `MustWait` if that is far off."""
-        self._clock.sleep(min(self._last_request + _GAP - self._clock.now(), _GAP))
-        while (wait := self._wait_left(method)) > 0:
-            if wait > LONGEST_WAIT:
-                raise MustWait("The API asked for a pause", wait)
-            if wait > _NOTICEABLE_WAIT:
-                log.info("Waiting %.0f seconds, as the API asked.", wait)
-            self._clock.sleep(wait)
-
-    def _wait_left(self, method: str) -> float:
-        now = self._clock.now()
-        if (quota := self.quota) and quota.remaining <= 0 and quota.usable_at > now:
-            raise MustWait("The day's API quota is spent", quota.usable_at - now)
-        binding = method, _EVERY_METHOD, self._own_quota
-        return max(self._store.recall(_backoff_key(name), 0) for name in binding) - now
-
-    def _back_off(self, method: str, seconds: float) -> None:
-        self._store.raise_to(_backoff_key(method), self._clock.now() + seconds + 0.5)
+    def post(self, method: str, ids: str, deadline: float, **fields: Any) -> Reply:
+        """One attempt, by the deadline or not at all."""
+        return self._request("POST", method, ids, fields | {"key": self.credentials.key or None}, deadline)
 
     def _authorize(self, request: requests.PreparedRequest) -> requests.PreparedRequest:
         if self.credentials.bearer:
             request.headers["Authorization"] = f"Bearer {self.credentials.bearer}"
         return request
 
-    def _request(self, verb: str, method: str, ids: str, values: dict[str, Any]) -> Reply:
+    def _request(self, verb: str, method: str, ids: str, values: dict[str, Any], deadline: float = math.inf) -> Reply:
+        self._clock.sleep(min(self._last_request + _GAP - self._clock.now(), _GAP))
+        turn = self.pauses.take_turn(method, self.settings.timeout_seconds, deadline)
         self._last_request = self._clock.now()
+        if self._last_request > deadline:
+            self.pauses.give_back(method, turn)
+            raise TooLate("Too long had passed since the post was read, so it will be read again before it is edited.")
         try:
             response = self._session.request(
                 verb,
@@ -106,41 +83,45 @@ class Transport:
                 allow_redirects=False,  # A redirect could repeat a write, or carry it elsewhere.
             )
         except requests.RequestException as error:
+            never_connected = any(isinstance(cause, MaxRetryError) for cause in error.args)
+            self.pauses.give_back(method, turn, reply_lost=not never_connected)
             cause = "timed out" if isinstance(error, requests.Timeout) else f"failed ({type(error).__name__})"
             raise NoAnswer(f"The request to {self.settings.base_url} {cause}.") from None
 
-        reply = _decode(response.content)
-        if isinstance(reply.get("backoff"), int | float):
-            self._back_off(method, reply["backoff"])
+        reply, status = _decode(response.content), response.status_code
+        with self._store.transaction():
+            self._note_limits(method, values.get("site"), response, reply)
+            self.pauses.give_back(method, turn, reply_lost=not reply and (status == 200 or status in _GATEWAY_FAULTS))
+
         if "error_id" in reply:
-            raise self._error(reply)
+            refusal = Refused(reply["error_id"], self._text(reply, "error_name"), self._text(reply, "error_message"))
+            raise NoAnswer(str(refusal)) if refusal.error_id in _UNCERTAIN else refusal
+        if status == 404 and verb == "GET":
+            raise Refused(ErrorId.NO_METHOD, "no_method", f"{self.settings.base_url} has no /2.3/{method}")
         if not response.ok or not isinstance(reply.get("items"), list):
-            if response.status_code in (403, 429):  # The firewall in front of the API.
-                after = response.headers.get("Retry-After", "")
-                self._back_off(_EVERY_METHOD, int(after) if after.isdecimal() else 300)
-            if response.status_code == 404 and verb == "GET":
-                raise Refused(ErrorId.NO_METHOD, "no_method", f"{self.settings.base_url} has no /2.3/{method}")
-            raise NoAnswer(f"{self.settings.base_url} sent HTTP {response.status_code}, and not the API's JSON.")
+            raise NoAnswer(f"{self.settings.base_url} sent HTTP {status}, and not the API's JSON.")
+        return reply
+
+    def _note_limits(self, method: str, site: str | None, response: requests.Response, reply: Reply) -> None:
+        pauses = self.pauses
+        if isinstance(reply.get("backoff"), int | float):
+            pauses.back_off(method, reply["backoff"])
+        if reply.get("error_id") == ErrorId.THROTTLE_VIOLATION:
+            stated = re.search(r"(\d+) seconds", self._text(reply, "error_message"))
+            seconds = int(stated[1]) if stated else 60
+            # A ban on the address lasts minutes. A longer wait is a spent quota, and another key or token has its own.
+            pauses.back_off(pauses.own_quota if seconds > PROBE_SECONDS else EVERY_METHOD, seconds)
+        elif "error_id" not in reply and response.status_code in (403, 429):  # The firewall in front of the API.
+            after = response.headers.get("Retry-After", "")
+            pauses.back_off(EVERY_METHOD, int(after) if after.isdecimal() else 300)
 
         quota = {name: reply.get(name) for name in ("quota_remaining", "quota_max")}
         if all(isinstance(number, int) for number in quota.values()):
-            call = {"credential": self.credentials.fingerprint, "method": method, "site": values.get("site")}
+            call = {"credential": self.credentials.fingerprint, "method": method, "site": site}
             self._store.insert("requests", {"at": self._clock.now(), **call, **quota})
-        return reply
 
-    def _error(self, reply: Reply) -> Refused | NoAnswer:
-        message = self.credentials.redact(html.unescape(str(reply.get("error_message", ""))))
-        refusal = Refused(reply["error_id"], str(reply.get("error_name", "error")), message)
-        if refusal.error_id == ErrorId.THROTTLE_VIOLATION:
-            stated = re.search(r"(\d+) seconds", message)
-            seconds = int(stated[1]) if stated else 60
-            # A ban on the address lasts minutes. A longer wait is a spent quota, and another key or token has its own.
-            self._back_off(self._own_quota if seconds > PROBE_SECONDS else _EVERY_METHOD, seconds)
-        return NoAnswer(str(refusal)) if refusal.error_id in _UNCERTAIN else refusal
-
-
-def _backoff_key(method: str) -> str:
-    return f"backoff {method.removesuffix('/{ids}')}"
+    def _text(self, reply: Reply, field: str) -> str:
+        return self.credentials.redact(html.unescape(str(reply.get(field, ""))))
 
 
 def _decode(content: bytes) -> Reply:

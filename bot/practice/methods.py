@@ -14,8 +14,9 @@ Result = tuple[str, list[Item]]
 
 
 def _posts(call: Call, kind: str) -> Result:
-    tagged = set(call.listed("tagged"))
-    posts = [post for post in call.practice.posts_on(call.site, call.ids) if kind in ("post", post.type)]
+    tagged, since = set(call.listed("tagged")), call.number("fromdate", 0)
+    recent = (post for post in call.practice.posts_on(call.site, call.ids) if post.revisions[0].at >= since)
+    posts = [post for post in recent if kind in ("post", post.type)]
     found = [items.post_item(post, kind, call.root) for post in posts if tagged <= set(post.text.tags)]
     return kind, call.sorted(found, POST_SORTS)
 

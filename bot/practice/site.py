@@ -146,8 +146,8 @@ class PracticeSite:
             return self.posts[post_id]
 
     def publish_recently(self, posts: Sequence[Post]) -> list[PracticePost]:
-        """Spread the posts from 50 to 6 minutes ago: within a first poll's reach, and past their grace period."""
-        return [self.publish(post, 3000 - 2640 * number / len(posts)) for number, post in enumerate(posts)]
+        """Spread the posts from 50 to 7 minutes ago: within a first poll's reach, and well past their grace period."""
+        return [self.publish(post, 3000 - 2570 * number / len(posts)) for number, post in enumerate(posts)]
 
     def edit(self, post: PracticePost, text: Text, user: User = NEIGHBOUR, comment: str = "") -> None:
         """Change the post at once, which cancels a pending suggestion. A grace-period edit leaves no trace."""

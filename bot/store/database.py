@@ -90,7 +90,8 @@ class Store:
         return default if stored is None else json.loads(stored)
 
     def remember(self, key: str, value: Any) -> None:
-        self.insert("memory", {"key": key, "value": json.dumps(value)}, replace=True)
+        with self.transaction():
+            self.conn.execute("replace into memory (key, value) values (?, ?)", (key, json.dumps(value)))
 
     def raise_to(self, key: str, value: float) -> None:
         """Remember a number unless a greater one is there: cursors and backoffs never go back."""

@@ -26,6 +26,8 @@ MOVES: dict[State, set[State]] = {
     State.FAILED: {State.QUEUED, State.BY_HAND, State.DISMISSED},
     State.STALE: set(),
 }
+_STANDINGS = {State.SENDING: "is being sent", State.BY_HAND: "was done by hand", State.FAILED: "has failed"}
+_DEEDS = {State.QUEUED: "returned to the queue", State.BY_HAND: "marked as done by hand", State.SENDING: "sent"}
 
 
 class NoSuchProposal(CopydeskError):
@@ -69,12 +71,13 @@ def edit_columns(edit: Edit) -> dict[str, Any]:
 def move(store: Store, proposal: Proposal, to: State, actor: str = BOT, note: str = "", **columns: Any) -> Proposal:
     """Make a legal move, unless someone has moved the proposal since it was read."""
     if to not in MOVES[proposal.state]:
-        raise IllegalMove(f"Proposal {proposal.id} is {proposal.state}, so it cannot become {to}.")
+        so = " already" if to is proposal.state else f", so it cannot be {_DEEDS.get(to, to)}"
+        raise IllegalMove(f"Proposal {proposal.id} {_standing(proposal)}{so}.")
 
     with store.transaction():
         now = get_proposal(store, proposal.id)
         if _version(now) != _version(proposal):
-            raise IllegalMove(f"Proposal {proposal.id} has changed meanwhile, and is now {now.state}.")
+            raise IllegalMove(f"Proposal {proposal.id} has changed meanwhile: it {_standing(now)}.")
         try:
             store.update("proposals", proposal.id, state=to, moved_at=store.clock.now(), note=note, **columns)
         except sqlite3.IntegrityError as error:
@@ -84,6 +87,10 @@ def move(store: Store, proposal: Proposal, to: State, actor: str = BOT, note: st
         store.conn.execute("delete from claims where proposal_id = ?", [proposal.id])
         verdicts.record(store, proposal.id)
         return get_proposal(store, proposal.id)
+
+
+def _standing(proposal: Proposal) -> str:
+    return _STANDINGS.get(proposal.state, f"is {proposal.state}")
 
 
 def _version(proposal: Proposal) -> tuple[Any, ...]:

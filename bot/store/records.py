@@ -79,6 +79,10 @@ class SitePost:
     def edit_link(self) -> str:
         return self.link and urljoin(self.link, f"/posts/{self.post_id}/edit")
 
+    def is_older_than(self, other: "SitePost") -> bool:
+        """Replies are cached, so a later read can give an earlier version."""
+        return (self.edited_at or 0) < (other.edited_at or 0)
+
     def reads_like(self, other: "SitePost") -> bool:
         """Whether an edit drafted from one is safe to send over the other. Line ends don't count."""
 
@@ -121,6 +125,11 @@ class Proposal:
     base_edited_at: int | None  # When the post had last changed, by the read before sending.
     suggestion_id: int | None
     arrived_at: float | None  # When the site took the edit, by the site's clock where it says.
+
+    @property
+    def is_unsent(self) -> bool:
+        """Whether it is still to be sent, and no POST for it can have arrived."""
+        return self.state is State.QUEUED or (self.state is State.APPROVED and not self.attempts)
 
 
 class Event(NamedTuple):

@@ -1,6 +1,8 @@
 import gzip
 import html
 import json
+import math
+import socket
 import threading
 import zlib
 
@@ -15,6 +17,7 @@ from bot.config import ApiSettings
 from bot.errors import CopydeskError
 from bot.practice import KEY, TOKEN
 from bot.practice.filters import Filter
+from bot.rounds import Round
 from bot.store import Edit, SitePost
 
 
@@ -53,6 +56,40 @@ def test_a_backoff_binds_its_method_across_restarts(world):
     first, other, second = (seen.at for seen in world.wire.requests)
     assert other - first < 1
     assert second - first >= 10
+
+
+@pytest.mark.parametrize("lost", [reply(b'{"items": [], "backo'), reply("<h1>Gateway timeout</h1>", 504)])
+def test_a_lost_reply_is_taken_to_have_asked_for_the_usual_backoff(world, lost):
+    world.wire.on("GET", lost)
+    connect(world).my_user_id("stackoverflow")
+    first, second = world.wire.requests
+    assert second.at - first.at >= 10
+
+
+def test_an_address_that_takes_no_connection_asked_for_no_backoff(world):
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        world.url, began = f"http://127.0.0.1:{unused.getsockname()[1]}", world.site.clock.now()
+        with pytest.raises(NoAnswer):
+            connect(world).my_user_id("stackoverflow")
+    assert world.site.clock.now() - began < 10
+
+
+def test_a_request_whose_reply_was_never_stored_holds_its_method(world):
+    began = world.site.clock.now()
+    connect(world).transport.pauses.take_turn("me", timeout=30)  # And its process is killed.
+    connect(world).mathjax_sites()
+    connect(world).my_user_id("stackoverflow")
+    other, same = (seen.at - began for seen in world.wire.requests)
+    assert (other < 1, 40 <= same < 45) == (True, True)
+
+
+def test_a_database_that_takes_no_writes_stops_all_requests_and_says_so(world):
+    world.bot.store.conn.execute("pragma query_only = on")
+    done = Round(world.bot.store)
+    with done.despite_faults("stackoverflow"):
+        connect(world).my_user_id("stackoverflow")
+    assert (world.wire.requests, ["Is its disk full?" in fault for fault in done.faults]) == ([], [True])
 
 
 def test_a_write_waits_for_its_backoff_before_the_fresh_read(world):
@@ -140,7 +177,7 @@ def test_a_read_is_tried_three_times_and_a_write_once(world, failure):
     with pytest.raises(NoAnswer):
         api.my_user_id("stackoverflow")
     with pytest.raises(NoAnswer):
-        api.send(SitePost("stackoverflow", 1, "answer", "", "old"), Edit("", "new", "Fixed it all"), "suggestion")
+        api.send(SitePost("stackoverflow", 1, "answer", "", "old"), Edit("", "new", "Fixed"), "suggestion", math.inf)
     assert [seen.verb for seen in world.wire.requests] == ["GET"] * 6 + ["POST"]
 
 
@@ -226,7 +263,7 @@ def test_every_recording_is_a_reply_or_a_refusal(world, shared):
 def test_recorded_posts(recorded):
     for post_type, pattern in (("question", "*question*.json"), ("answer", "*answer*.json")):
         for item in recorded(pattern):
-            post, obstacle = parse_post(item, "any", post_type, escaped=True)
+            post, obstacle, _ = parse_post(item, "any", post_type, escaped=True)
             assert post.post_id == item[f"{post_type}_id"]
             assert (post.title, post.body) == tuple(html.unescape(item.get(k, "")) for k in ("title", "body_markdown"))
             assert bool(obstacle) == ("body_markdown" not in item or "closed_date" in item or "locked_date" in item)

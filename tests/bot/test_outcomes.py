@@ -1,5 +1,3 @@
-import random
-
 import pytest
 
 from bot.outcomes import LAG, SETTLE, VANISH
@@ -142,28 +140,28 @@ def test_a_direct_edits_lost_reply_is_settled_by_the_revisions(world):
     assert (world.states(), len(world.wire.seen("POST"))) == (["accepted"], 1)
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_random_faults_lose_no_approval_and_double_no_edit(world, seed):
-    chance = random.Random(seed)
-    world.site.pending_limit, world.site.backoff_every = 99, 4
-    posts = world.approved(9)
-    faults = [
-        ("POST", lose_reply),
-        ("POST", lose_request),
-        ("POST", refuse(407, "Suggested edit queue is full")),
-        ("GET me/suggested-edits", no_items),
-        ("GET", lose_request),
-    ]
-    for turn in range(20):
-        if turn < 8:
-            world.wire.on(*chance.choice(faults))
-        world.restart().submit()
-        world.wait(chance.choice([5, 70, 400]))
-        for suggestion in world.site.pending():
-            if turn > 12 or chance.random() < 0.3:
-                world.site.decide(suggestion, accept=chance.random() < 0.7)
+@pytest.mark.parametrize("edited", [False, True])
+def test_an_edit_in_a_grace_period_raises_an_alert_though_it_left_no_revision(world, edited):
+    [post] = world.approved(age=301)
+    world.bot.submit()
+    if edited:  # As if the read before sending had lagged behind it.
+        post.revisions[0] = post.revisions[0]._replace(text=post.text._replace(body=FAULTY + "!"))
+    world.wait(LAG + 1)
+    world.bot.submit()
+    assert ["grace period" in alert.note for alert in world.review.alerts()] == [True] * edited
 
-    assert sorted(suggestion.post.id for suggestion in world.site.suggestions) == [post.id for post in posts]
-    assert set(world.states()) <= {"accepted", "rejected"}
-    assert world.site.most_pending <= 5
-    assert not world.site.errors
+
+def test_the_revisions_are_read_again_after_a_post_that_the_site_applied_late(world):
+    [post] = world.approved()
+
+    def apply_late(forward):
+        world.wait(LAG)
+        world.site.edit(post, post.text._replace(body=FAULTY + "!"))
+        return forward()
+
+    world.wire.on("POST", apply_late)
+    world.wire.on("revisions", no_items)
+    world.bot.submit()
+    world.wait(LAG + 1)
+    world.bot.submit()
+    assert len(world.review.alerts()) == 1

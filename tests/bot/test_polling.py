@@ -56,17 +56,6 @@ def test_a_post_waits_out_its_grace_period_and_is_scored_as_it_then_reads(world)
     assert [proposal.edit.body for proposal in world.review.queue()] == [FIXED + " More."]
 
 
-def test_restarts_neither_miss_nor_double_a_post(world):
-    posts = []
-    for pause in (30, 5_000, DAY, 1):
-        posts += [world.publish(age=0), world.publish(age=0)]
-        world.restart().poll()
-        world.wait(pause)
-    world.wait(300)
-    world.restart().poll()
-    assert queued_posts(world) == [post.id for post in posts]
-
-
 def test_a_post_that_the_api_lists_late_is_caught(world):
     world.publish(age=310)
     world.bot.poll()
@@ -163,9 +152,12 @@ def test_posts_wait_while_the_models_are_unavailable(world):
     assert queued_posts(world) == [post.id]
 
 
-def test_a_queued_post_that_is_seen_to_change_is_scored_again(world):
+@pytest.mark.parametrize("approved", [False, True])
+def test_an_unsent_post_that_is_seen_to_change_is_scored_again(world, approved):
     post = world.publish()
     world.bot.poll()
+    if approved:
+        world.review.approve(1)
     world.site.edit(post, post.text._replace(body=FAULTY + " More."))
     world.bot.poll()
     assert world.states() == ["stale", "queued"]

@@ -97,7 +97,7 @@ def test_only_an_approval_leads_to_sending():
 
 def test_illegal_and_outdated_moves_change_nothing(world, review):
     seen = review.approve(1)
-    with pytest.raises(IllegalMove, match="is approved"):
+    with pytest.raises(IllegalMove, match=r"^Proposal 1 is approved already\.$"):
         review.approve(1, keep=[0, 1, 3])
     assert review.get(1) == seen
 

@@ -5,13 +5,14 @@ import pytest
 from werkzeug.wrappers import Response
 
 from bot.api import Api, Credentials
-from bot.outcomes import VANISH
+from bot.clock import Clock
+from bot.outcomes import LAG, VANISH
 from bot.practice import TOKEN, TRUSTED_TOKEN
 from bot.practice.site import EDITOR, NEIGHBOUR, Text, User
 from bot.review import Review
 from bot.rounds import Round
 from bot.store import IllegalMove
-from bot.submitter import NO_PROFILE, NO_TOKEN, ONE_A_MINUTE, PRIVILEGED, Submitter
+from bot.submitter import FRESH, NO_PROFILE, NO_TOKEN, ONE_A_MINUTE, PRIVILEGED, Submitter
 from tests.support import FAULTY, FIXED, TITLE, no_items, refuse
 
 
@@ -96,18 +97,16 @@ def test_each_editor_has_their_own_token_and_slots(world):
         Review(config, store, "bo").undo(6)
 
 
-def test_bots_on_one_database_keep_to_the_limit_and_send_nothing_twice(world):
-    world.site.pending_limit = 99
-    world.approved(12)
+def test_bots_that_contend_for_the_database_keep_to_the_limit_and_send_nothing_twice(world):
+    """The fault test runs one bot at a time between transactions. These run freely, and so in real time."""
+    world.site.pending_limit, world.site.clock = 99, Clock()
     bots = [world.restart() for _ in range(3)]
+    world.approved(7)
     with ThreadPoolExecutor(3) as pool:
-        for _ in range(4):
-            assert [done.faults for done in pool.map(lambda bot: bot.submit(), bots)] == [[], [], []]
-            for suggestion in world.site.pending():
-                world.site.decide(suggestion, accept=True)
+        assert [done.faults for done in pool.map(lambda bot: bot.submit(), bots)] == [[], [], []]
 
     paths = [seen.path for seen in world.wire.seen("POST")]
-    assert (len(paths), len(set(paths)), world.site.most_pending) == (12, 12, 5)
+    assert (len(paths), len(set(paths))) == (5, 5)
 
 
 @pytest.mark.parametrize("change", [{"body": FAULTY + " More."}, {"title": TITLE + " Now"}, {"tags": ("rust",)}])
@@ -135,6 +134,68 @@ def test_a_post_with_anothers_suggestion_is_not_edited(world):
     suggest_by_hand(world, post, NEIGHBOUR)
     world.bot.submit()
     assert (world.states(), world.wire.seen("POST")) == (["stale"], [])
+
+
+def test_a_post_that_the_editor_has_suggested_an_edit_to_is_not_edited_again(world):
+    [post] = world.approved()
+    world.site.decide(suggest_by_hand(world, post), accept=False)
+    world.bot.submit()
+    assert (world.states(), world.wire.seen("POST")) == (["stale"], [])
+
+
+@pytest.mark.parametrize("bar", ["closed", "locked"])
+def test_an_answer_is_not_edited_once_its_question_is_barred(world, bar):
+    question = world.publish(FIXED)
+    world.approved(title="")
+    setattr(question, f"{bar}_at", 1)
+    world.bot.submit()
+    assert (world.review.get(1).note, world.wire.seen("POST")) == (f"The post was under a {bar} question.", [])
+
+
+def test_a_read_that_has_grown_old_is_not_sent_on(world):
+    world.approved()
+    world.wire.on(r"GET questions/\d", lambda forward: world.wait(FRESH + 1) or forward())
+    [fault] = world.bot.submit().faults
+    assert (world.states(), world.wire.seen("POST"), "read again" in fault) == (["approved"], [], True)
+    world.bot.submit()
+    assert world.states() == ["pending"]
+
+
+def test_a_cached_copy_from_before_the_reviewed_text_costs_no_approval(world):
+    post = world.publish()
+    world.site.edit(post, post.text._replace(body=FAULTY + " More."))
+    world.bot.poll()
+    world.review.approve(1)
+
+    latest = post.revisions.pop()
+    world.bot.submit()
+    post.revisions.append(latest)
+    world.bot.submit()
+    assert (world.states(), len(world.wire.seen("POST"))) == (["pending"], 1)
+
+
+def test_a_suggestion_made_by_hand_during_a_long_round_fills_a_slot(world):
+    world.site.pending_limit = 99
+    world.approved(5)
+
+    def meanwhile(forward):
+        suggest_by_hand(world, world.publish(age=9000))
+        world.wait(FRESH)
+        return forward()
+
+    world.wire.on("POST", meanwhile)
+    world.bot.submit()
+    assert world.site.most_pending == 5
+
+
+@pytest.mark.parametrize(("token", "now"), [(TOKEN, False), (TRUSTED_TOKEN, True)])
+def test_scheduled_and_direct_edits_wait_out_the_grace_period(world, token, now):
+    world.approved(age=301)
+    world.restart(token=token, submit={"direct": True})
+    for sent in (0, 1):
+        world.wait(LAG / 2)
+        world.bot.submit(now=now)
+        assert len(world.wire.seen("POST")) == sent
 
 
 def test_an_undo_during_the_fresh_read_stops_the_edit(world):

@@ -85,7 +85,7 @@ def test_a_dead_token_pauses_its_editor_alone_until_they_sign_in_again(office, r
     assert EXPIRED_IN_TEAM in page.get("/edits").text
 
     office.signed_in(EDITOR)
-    office.world.wait(20)
+    office.world.wait(120)
     office.bot.submit(now=False)
     assert office.world.states() == ["pending", "pending"]
     assert "Nothing is being sent" not in page.get("/edits").text
