@@ -20,7 +20,7 @@ from tests.dumps import archived, revision, write_bodies, write_dump
 from training.dump import Dump
 from training.errors import DumpError
 from training.mining import benchmark, export, runs
-from training.mining.engine import Engine
+from training.mining.engine import Engine, Sort, parquet
 from training.mining.export import write_pairs
 from training.mining.synthetic import write_history
 from training.mining.workers import Mining, in_order
@@ -175,6 +175,18 @@ def test_a_cut_off_table_fails_before_any_piece_is_sorted(folder, mining):
     with pytest.raises(DumpError, match=r"counting from byte [\d,]+\) is cut off"):
         is_whole(Dump(folder, mining))
     assert not made(mining)
+
+
+def test_long_rows_are_sorted_in_far_less_memory_than_they_fill(tmp_path):
+    engine = Engine(tmp_path, memory_mb=64)
+    rows = (
+        "SELECT range * 7919 % 40000 AS key, range AS position, repeat(md5(range::TEXT), 60) AS text FROM range(40000)"
+    )
+    engine.write_sorted(Sort(f"({rows})", "key"), tmp_path / "sorted.parquet")
+    assert [key for (key,) in engine.rows(f"SELECT key FROM {parquet([tmp_path / 'sorted.parquet'])}")] == [
+        *range(40000)
+    ]
+    assert [row[0] for row in engine.sorted_rows(Sort(f"({rows})", "key"))] == [*range(40000)]
 
 
 def test_duckdb_fetches_no_extensions(tmp_path):

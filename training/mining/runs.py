@@ -9,14 +9,13 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 from filelock import FileLock, Timeout
 
 from training.errors import DumpError
 from training.files import whole
-from training.mining.engine import Engine, explained, literal, parquet
+from training.mining.engine import SCRATCH, Engine, Sort, explained, literal, parquet
 from training.mining.rows import Piece, Row, pieces
 from training.mining.workers import Mining, in_order
 from training.progress import REPORT_SECONDS, Progress, say
@@ -41,10 +40,10 @@ class Shard(NamedTuple):
     """The rows in a range of keys."""
 
     engine: Engine
-    query: str
+    sort: Sort
 
     def rows(self) -> Iterator[tuple[Any, ...]]:
-        return self.engine.rows(self.query)
+        return self.engine.sorted_rows(self.sort)
 
 
 @dataclass(frozen=True)
@@ -63,11 +62,8 @@ class Runs:
         return parquet(self.files)
 
     def shards(self) -> list[Shard]:
-        select = f"SELECT {', '.join(self.columns)} FROM {self.source}"
-        return [
-            Shard(self.engine, f"{select} WHERE {within} ORDER BY {self.key}, position")
-            for within in _ranges(self.key, self.bounds)
-        ]
+        whole_table = Sort(self.source, self.key, ", ".join(self.columns))
+        return [Shard(self.engine, whole_table._replace(within=within)) for within in _ranges(self.key, self.bounds)]
 
     def sample(self, posts: int, seed: int, mining: Mining) -> "Runs":
         """The rows of so many posts, drawn evenly. Their order is random, so the first few are an even sample too."""
@@ -82,7 +78,9 @@ class Runs:
         engine = self.engine._replace(threads=mining.processes())
         with locked(folder):
             if not file.exists():
-                engine.write(f"FROM {self.source} JOIN ({ranked}) USING (post_id) ORDER BY place, position", file)
+                with engine.scratch() as scratch:
+                    engine.write(f"FROM {self.source} JOIN ({ranked}) USING (post_id)", scratch / "drawn.parquet")
+                    self.engine.write_sorted(Sort(parquet([scratch / "drawn.parquet"]), "place"), file)
         return replace(self, files=[file], key="place", **_survey(self.engine, [file], "place", math.inf))
 
 
@@ -109,7 +107,7 @@ def sort_table(table: Table, schema: Schema, folder: Path, mining: Mining) -> Ru
 def locked(folder: Path) -> Iterator[None]:
     """One process at a time writes to a folder. The lock ends with its process, however that ends."""
     with explained(folder):
-        folder.mkdir(parents=True, exist_ok=True)
+        folder.parent.mkdir(parents=True, exist_ok=True)
         lock = FileLock(folder.with_name(f"{folder.name}.lock"))
         while not lock.is_locked:
             try:
@@ -117,6 +115,7 @@ def locked(folder: Path) -> Iterator[None]:
             except Timeout:
                 say(f"Waiting for the process that is mining in {folder}")
         try:
+            folder.mkdir(exist_ok=True)
             yield
         finally:
             lock.release()
@@ -142,7 +141,7 @@ def piece_bytes_for(size: int) -> int:
 
 
 def _make_runs(table: Table, schema: Schema, engine: Engine, piece_bytes: int, processes: int) -> list[Path]:
-    for left_by_a_kill in engine.folder.glob("*.scratch"):
+    for left_by_a_kill in engine.folder.glob(f"*{SCRATCH}"):
         shutil.rmtree(left_by_a_kill, ignore_errors=True)
     if made := len(list(engine.folder.glob("run-*"))):
         say(f"Resuming {table} after {made} of about {math.ceil(table.size / piece_bytes)} pieces.")
@@ -158,10 +157,10 @@ def _make_runs(table: Table, schema: Schema, engine: Engine, piece_bytes: int, p
             elif piece.copy:
                 piece.copy.unlink()
 
-    with TemporaryDirectory(".scratch", dir=engine.folder) as scratch:
+    with engine.scratch() as scratch:
         done = made * piece_bytes
-        make_run = partial(_make_run, schema, engine, Path(scratch))
-        with closing(unsorted(Path(scratch))) as tasks, closing(in_order(make_run, tasks, processes)) as sizes:
+        make_run = partial(_make_run, schema, engine, scratch)
+        with closing(unsorted(scratch)) as tasks, closing(in_order(make_run, tasks, processes)) as sizes:
             for size in sizes:
                 progress.update(done := min(done + size, table.size))
     return sorted(files)
@@ -187,7 +186,7 @@ def _make_run(schema: Schema, engine: Engine, scratch: Path, piece: Piece) -> in
             piece.copy.unlink()
         columns = json.dumps({**schema.columns, "position": "BIGINT"})
         rows = f"read_json({literal(lines)}, format = 'newline_delimited', columns = {columns}, hive_partitioning = 0)"
-        engine.write(f"FROM {rows} ORDER BY {schema.key}, position", _run_file(engine, piece))
+        engine.write_sorted(Sort(rows, schema.key), _run_file(engine, piece))
         lines.unlink()
     return piece.end - piece.start
 
