@@ -53,7 +53,7 @@ def running_demo(
 
     with serve(practice.create_app(site)) as site_url, TemporaryDirectory(prefix="copydesk-", dir=scratch) as folder:
         if with_picture:
-            site.publish(picture_post(site_url), age=350)
+            site.publish(picture_post(site_url), age=425)
         timings = {"interval_seconds": pace, "outcome_interval_seconds": pace, "undo_seconds": 2 * pace}
         config = Config.model_validate(
             config.model_dump(exclude_unset=True)

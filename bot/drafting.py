@@ -97,6 +97,8 @@ class Draft:
         """The draft whose field reads as `text`, which comes from a browser and so has lost its line ends."""
         pieces = self._pieces(field)
         current = "".join(piece.text for piece in pieces)
+        if text == current:
+            return self
         found = _past_lone_returns(current, gaps(current, as_typed(text)))
         newline = "\r\n" if "\r\n" in self.post.text(field) else "\n"
         found = [gap._replace(text=gap.text.replace("\n", newline)) for gap in found]

@@ -1,6 +1,7 @@
 """`copydesk status`, `backup` and `restore`."""
 
 import json
+import signal
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -68,11 +69,11 @@ def backup(
     from bot.labels import megabytes
 
     database = existing_database(load_config(config))
-    with until_stopped():
+    with until_stopped(again=signal.SIG_IGN):  # Or the half-written copy would be left lying.
         back_up(database, file)
         print(inert(f"Copied {database} to {file} ({megabytes(file.stat().st_size)}), and checked the copy."))
         return
-    raise CopydeskError(f"Stopped. {file} is as it was.")
+    raise CopydeskError("Stopped. No half-written copy is left.")
 
 
 def restore(

@@ -27,12 +27,12 @@ def log_to_stderr() -> None:
 
 
 @contextmanager
-def until_stopped() -> Iterator[None]:
-    """Ctrl-C or SIGTERM interrupts the block, which may then tidy up. A second ends the process."""
+def until_stopped(again: signal.Handlers = signal.SIG_DFL) -> Iterator[None]:
+    """Ctrl-C or SIGTERM interrupts the block, which may then tidy up. By default, a second ends the process."""
 
     def interrupt(*_: object) -> None:
         for number in SIGNALS:
-            signal.signal(number, signal.SIG_DFL)
+            signal.signal(number, again)
         raise KeyboardInterrupt
 
     former = {number: signal.signal(number, interrupt) for number in SIGNALS}

@@ -1,5 +1,6 @@
 """Reports as files, and writing those of the days that have ended."""
 
+import json
 from collections.abc import Iterator
 from datetime import date
 from pathlib import Path
@@ -14,6 +15,7 @@ from bot.reports.rows import first_day
 from bot.store import Store
 
 SETTLE_SECONDS = 300  # After midnight, for the day's last posts to be scored.
+_LAST_FORMAT = FORMATS["json"]  # Once it is there, so are the others.
 
 
 def write_report(report: Report, folder: Path) -> Path:
@@ -22,7 +24,7 @@ def write_report(report: Report, folder: Path) -> Path:
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # As private as the database, until its owner shares it.
         place.mkdir(exist_ok=True)
-        for each in FORMATS.values():
+        for each in sorted(FORMATS.values(), key=lambda each: each is _LAST_FORMAT):
             replace_file(place / f"{report.day.date}{each.ending}", each.encoded(report), mode=0o644)
     except OSError as error:
         raise CopydeskError(f"Cannot write reports to {place}: {error.strerror}.") from error
@@ -44,6 +46,17 @@ def unwritten_days(config: Config, store: Store, site: str) -> list[Day]:
 def catch_up(config: Config, store: Store, site: str) -> Iterator[Path]:
     for day in unwritten_days(config, store, site):
         store.clock.sleep(0)  # Lets a shutdown in between days.
-        page = write_report(make_report(config, store, site, day), config.reports_path)
+        is_due = not _is_written(config.reports_path / site, day)
+        page = write_report(make_report(config, store, site, day), config.reports_path) if is_due else None
         store.remember(f"reported {site}", str(day.date))
-        yield page
+        if page:
+            yield page
+
+
+def _is_written(place: Path, day: Day) -> bool:
+    """A database that was restored from a backup knows less of the day than its files do."""
+    try:
+        written = json.loads((place / f"{day.date}{_LAST_FORMAT.ending}").read_bytes())
+        return written["complete"] and written["time_zone"] == str(day.zone)
+    except (OSError, ValueError, KeyError):
+        return False

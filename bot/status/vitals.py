@@ -79,8 +79,8 @@ def note_poll(store: Store, site: str, faults: list[str], credential: str, inter
 def polling_of(store: Store, site: str) -> Polling:
     if stored := store.recall(f"polling {site}"):
         return Polling(*stored)
-    was_polled = store.value("select 1 from posts where site = ? limit 1", site)
-    return Polling(store.recall("last poll") if was_polled else None)  # A database from before each site had its own.
+    others_have = store.value("select 1 from memory where key glob 'polling *'")
+    return Polling(None if others_have else store.recall("last poll"))  # Earlier versions kept one time for all.
 
 
 def ask_models(describe: Callable[[], str]) -> Readiness:

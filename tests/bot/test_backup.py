@@ -114,6 +114,20 @@ def test_restoring_refuses_a_running_bot_and_a_file_that_is_no_backup(world, tmp
     assert [*tmp_path.glob("*replaced*")] == []
 
 
+def test_reports_written_since_the_backup_are_not_written_over(world, tmp_path):
+    world.approved()
+    back_up(world.database, tmp_path / "copy.db")
+    world.bot.submit()
+    world.wait(86_400)
+    assert world.bot.report().counts["written"] == 1
+    files = {path: path.read_bytes() for path in tmp_path.glob("reports/*/*")}
+
+    restore(tmp_path / "copy.db", world.database)
+    world.wait(86_400)
+    assert world.restart().report().counts["written"] == 1
+    assert {path: path.read_bytes() for path in files} == files
+
+
 @pytest.mark.parametrize("review", ["pending", "accepted", "rejected"])
 @pytest.mark.parametrize("in_the_copy", ["unseen", "queued", "approved"])
 def test_an_edit_sent_since_the_backup_is_not_sent_again(world, tmp_path, in_the_copy, review):

@@ -104,9 +104,11 @@ def test_a_day_stays_until_its_report_is_written_and_the_files_outlast_it(world)
     world.bot.report()
     files = {path: path.read_bytes() for path in world.bot.config.reports_path.glob("*/*")}
     assert prune(world, retention={"report_days": 2})["posts"]
-    world.bot.store.remember(f"reported {SITE}", "2020-01-01")
-    assert world.bot.report().counts == {"written": 2}
     assert {path: path.read_bytes() for path in files} == files
+
+    world.bot.store.remember(f"reported {SITE}", "2020-01-01")
+    bot = world.restart(reports={"folder": world.database.parent / "elsewhere"})
+    assert bot.report().counts == {"written": 2}
 
 
 def test_the_desk_lists_only_whole_days_and_explains_the_others(world):
