@@ -59,6 +59,13 @@ def test_negatives_are_old_well_scored_posts_that_never_had_the_edit(tmp_path):
     assert [example.id for example in labels.negatives["add_link"]] == [2, 3]
 
 
+def test_a_large_dump_keeps_posts_back_for_pretraining(tmp_path, monkeypatch):
+    monkeypatch.setattr("training.edit_types.labels._MOST_PLAIN", 3)
+    history = [revision(n, 2, f"Post {n}", n) for n in range(1, 9)] + [revision(1, 5, "[Post](http://a.org) 1", "x")]
+    labels = mine([Dump(write_dump(tmp_path / "site", history=history))])
+    assert [example.id for example in labels.negatives["add_link"]] == [2, 3]
+
+
 def test_negatives_match_by_site_and_length_and_are_not_reused():
     def samples(*facts):
         return [Sample(dump, 0, length, np.empty(0)) for dump, length in facts]

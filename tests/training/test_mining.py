@@ -179,14 +179,11 @@ def test_a_cut_off_table_fails_before_any_piece_is_sorted(folder, mining):
 
 def test_long_rows_are_sorted_in_far_less_memory_than_they_fill(tmp_path):
     engine = Engine(tmp_path, memory_mb=64)
-    rows = (
-        "SELECT range * 7919 % 40000 AS key, range AS position, repeat(md5(range::TEXT), 60) AS text FROM range(40000)"
-    )
-    engine.write_sorted(Sort(f"({rows})", "key"), tmp_path / "sorted.parquet")
-    assert [key for (key,) in engine.rows(f"SELECT key FROM {parquet([tmp_path / 'sorted.parquet'])}")] == [
-        *range(40000)
-    ]
-    assert [row[0] for row in engine.sorted_rows(Sort(f"({rows})", "key"))] == [*range(40000)]
+    rows = "SELECT range * 7919 % 40000 AS key, range AS position, repeat(md5(range::TEXT), 60) FROM range(40000)"
+    sort, file = Sort(f"({rows})", "key"), tmp_path / "sorted.parquet"
+    engine.write_sorted(sort, file)
+    for found in (engine.rows(f"FROM {parquet([file])}"), engine.sorted_rows(sort)):
+        assert [row[0] for row in found] == list(range(40000))
 
 
 def test_duckdb_fetches_no_extensions(tmp_path):

@@ -19,6 +19,7 @@ TASKS = tuple(f"{action}_{need}" for action in ("add", "replace", "delete") for 
 
 _LEAST_SCORE = 4
 _LEAST_AGE = timedelta(days=365)
+_MOST_PLAIN = 50_000  # Negatives of any standing come from this many posts, which leaves the rest for pretraining.
 _ANCHOR = re.compile(r"<a\s[^>]*href", re.I)
 
 
@@ -103,8 +104,9 @@ def _mine_dump(dump: Dump, labels: Labels) -> None:
         never = [example for example, undergone in firsts if task not in undergone]
         # The paper's rule, eased only as far as it takes for a young or small site to have enough.
         choices = ([example for example in never if example.id in tier] for tier in tiers)
+        plain = [example for example, undergone in firsts[:_MOST_PLAIN] if task not in undergone]
         labels.positives[task] += examples
-        labels.negatives[task] += next((c for c in choices if len(c) >= 2 * len(examples)), never) if examples else []
+        labels.negatives[task] += next((c for c in choices if len(c) >= 2 * len(examples)), plain) if examples else []
 
 
 def _read_histories(
