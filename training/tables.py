@@ -32,7 +32,7 @@ class Table(NamedTuple):
             yield stream
 
     def fingerprint(self) -> str:
-        """Changes with the file's size or time, or with any of some blocks spread over it."""
+        """A quick check. It changes with the file's size or time, or with some blocks spread over it."""
         with _opened(self.file) as file:
             facts = os.fstat(file.fileno())
             digest = sha256(f"{facts.st_size} {facts.st_mtime_ns} {self.member}".encode())

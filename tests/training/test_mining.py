@@ -83,9 +83,10 @@ def test_scattered_rows_are_gathered_from_all_pieces(folder, tmp_path, small_sha
     assert [post for shard in ids for post in shard] == list(range(POSTS))
 
 
-def test_a_mined_dump_is_not_mined_again(folder, mining):
+def test_a_mined_dump_is_not_mined_again_nor_is_another_machines_copy(folder, mining):
     assert is_whole(Dump(folder, mining))
     before = made(mining)
+    os.utime(folder / "PostHistory.xml", (0, 0))
     assert is_whole(Dump(folder, mining)) and made(mining) == before
 
 

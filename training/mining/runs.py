@@ -13,15 +13,16 @@ from typing import Any, NamedTuple
 
 from filelock import FileLock, Timeout
 
-from training.errors import DumpError
 from training.files import whole
 from training.mining.engine import SCRATCH, Engine, Sort, explained, literal, parquet
+from training.mining.identity import digest_of, refuse_if_changed
 from training.mining.rows import Piece, Row, pieces
 from training.mining.workers import Mining, in_order
 from training.progress import REPORT_SECONDS, Progress, say
 from training.tables import Table
 
 _FORMAT = 1  # Raise it when the runs' contents change, and older folders are mined afresh.
+_STAMP = "stamp"
 _SMALLEST_PIECE = 32 << 20
 _SMALLEST_SHARD = 20_000  # Rows.
 _COUNTED_TOGETHER = 2_000_000  # Rows. Counting all of Stack Overflow's ids at once exceeds the memory limit.
@@ -89,13 +90,17 @@ def sort_table(table: Table, schema: Schema, folder: Path, mining: Mining) -> Ru
     piece_bytes = mining.piece_bytes or piece_bytes_for(table.size)
     engine, fingerprint, index = Engine(folder, mining.memory_mb), table.fingerprint(), folder / "index.json"
     with locked(folder):
-        if reset_unless(folder, f"{_FORMAT} {piece_bytes} {fingerprint}"):
+        digest = digest_of(table, folder.parent / "digests", mining.processes())
+        if reset_unless(folder, f"{_FORMAT} {piece_bytes} {digest}"):
             say(f"{table} has changed since it was mined, so mining starts afresh.")
         facts = json.loads(index.read_bytes()) if index.exists() else None
         if facts is None or not all((folder / name).exists() for name in facts["files"]):
-            files = _make_runs(table, schema, engine, piece_bytes, mining.processes())
-            if table.fingerprint() != fingerprint:
-                raise DumpError(f"{table} changed while it was read. Wait until it is whole, and run this again.")
+            try:
+                files = _make_runs(table, schema, engine, piece_bytes, mining.processes())
+            finally:
+                if table.fingerprint() != fingerprint:  # Some runs may be of the new file, and some of the old.
+                    (folder / _STAMP).unlink()
+                    refuse_if_changed(table, fingerprint)
             survey = _survey(engine._replace(threads=mining.processes()), files, schema.key, 2 * len(files))
             facts = {"files": [file.name for file in files], "survey": survey}
             with whole(index) as unfinished:
@@ -123,7 +128,7 @@ def locked(folder: Path) -> Iterator[None]:
 
 def reset_unless(folder: Path, stamp: str) -> bool:
     """Empty the folder unless it was made under this stamp. Returns whether it had another."""
-    note = folder / "stamp"
+    note = folder / _STAMP
     earlier = note.read_bytes() if note.exists() else None
     if earlier == stamp.encode():
         return False
