@@ -9,7 +9,7 @@ from models.edit_types.detector import NeedDetector
 from models.edit_types.mechanical import MechanicalFixes
 from models.importance.rating import rate
 from models.latex.proposer import LatexProposer
-from models.network.device import choose_device
+from models.network.device import Arithmetic, choose_device
 from models.post import Change, Kind, Post
 from models.post.guard import guard
 from models.post.language import is_foreign
@@ -22,19 +22,26 @@ _SUSPECTED = 0.35
 
 
 class Pipeline:
-    """`weights` is a folder whose models take the place of the shipped ones."""
+    """`weights` is a folder whose models take the place of the shipped ones. `arithmetic` is by default the fastest."""
 
-    def __init__(self, corrector: str = "tagger", device: str = "auto", weights: Path | None = None) -> None:
-        self._description = (
-            f"the {corrector} corrector and {weights or 'the shipped'} weights on {choose_device(device)}"
-        )
+    def __init__(
+        self,
+        corrector: str = "tagger",
+        device: str = "auto",
+        weights: Path | None = None,
+        arithmetic: Arithmetic | None = None,
+    ) -> None:
+        arithmetic = arithmetic or Arithmetic.fastest(choose_device(device))
+        self._description = f"the {corrector} corrector and {weights or 'the shipped'} weights on {arithmetic}"
         self._proposers: list[Proposer] = [
             CodeFormatter(device, weights),
             MechanicalFixes(),
             LatexProposer(device, weights),
-            _load_corrector(corrector, device, weights),
+            RecurrentCorrector(device, weights)
+            if corrector == "recurrent"
+            else Corrector(Model.load(weights), arithmetic),
         ]
-        self._detector = NeedDetector(device, weights)
+        self._detector = NeedDetector(device, weights, arithmetic)
 
     def __str__(self) -> str:
         return self._description
@@ -63,9 +70,3 @@ class Pipeline:
 
 def _is_english(post: Post) -> bool:
     return post.site.english and not is_foreign(post.layout("title").prose() + post.layout("body").prose())
-
-
-def _load_corrector(name: str, device: str, weights: Path | None) -> Proposer:
-    if name == "recurrent":
-        return RecurrentCorrector(device, weights)
-    return Corrector(Model.load(weights), choose_device(device))

@@ -9,24 +9,24 @@ from models.assessment import Need
 from models.edit_types.network import EditTypeNetwork, pack
 from models.edit_types.phrases import key_phrases, window_evidence
 from models.edit_types.words import Word, encode, read_words
-from models.network.device import autocast, choose_device
+from models.network.device import Arithmetic, choose_device
 from models.network.weights import load_weights
 from models.post import Post
 
 WEIGHTS_NAME = "edit_types"
-_WORDS_PER_BATCH = 2048  # The feature maps then stay in the processor's cache.
+_WORDS_PER_CPU_BATCH, _WORDS_PER_GPU_BATCH = 2048, 32_768  # On a CPU, the feature maps should stay in the cache.
 
 
 class NeedDetector:
-    def __init__(self, device: str = "cpu", weights: Path | None = None) -> None:
+    def __init__(self, device: str = "cpu", weights: Path | None = None, arithmetic: Arithmetic | None = None) -> None:
         saved = load_weights(WEIGHTS_NAME, weights)
         self.vocabulary = saved.arrays.pop("vocabulary").tobytes().decode().split("\n")
         self.tasks: list[str] = saved.card["tasks"]
         self._index = {word: i for i, word in enumerate(self.vocabulary)}
-        self._device = choose_device(device)
+        self._arithmetic = arithmetic or Arithmetic.fastest(choose_device(device))
         self.network = EditTypeNetwork(len(self.vocabulary), len(self.tasks))
         self.network.load_state_dict(saved.state_dict())
-        self.network.to(self._device).eval()
+        self.network.to(self._arithmetic.device).eval()
 
     def needs(self, posts: Sequence[Post]) -> list[dict[str, Need]]:
         """For each post, the markup that an editor may add. Probabilities suppose that half of all posts need it."""
@@ -41,25 +41,23 @@ class NeedDetector:
         chosen = [self.tasks.index(task) for task in tasks]
         head, bias = self.network.head.weight[chosen], self.network.head.bias[chosen]
         results = []
-        for batch in _batches(posts):
+        for batch in _batches(posts, _WORDS_PER_CPU_BATCH if head.is_cpu else _WORDS_PER_GPU_BATCH):
             rows, lengths = pack([encode(words, self._index) for words in batch])
-            with autocast(self._device):
-                maps = self.network.feature_maps(rows.to(self._device), lengths)
+            with self._arithmetic.autocast():
+                maps = self.network.feature_maps(rows.to(head.device), lengths)
             probabilities = (self.network.pool(maps) @ head.T + bias).sigmoid().tolist()
-            for words, feature_map, row in zip(batch, maps, probabilities, strict=True):
+            for words, row, windows in zip(batch, probabilities, window_evidence(maps, head), strict=True):
                 # With no words, the network would only repeat its biases.
-                found = zip(
-                    tasks, row if words else [0.0] * len(tasks), window_evidence(feature_map, head), strict=True
-                )
+                found = zip(tasks, row if words else [0.0] * len(tasks), windows, strict=True)
                 results.append({task: Need(round(p, 4), key_phrases(evidence, words)) for task, p, evidence in found})
         return results
 
 
-def _batches(posts: Sequence[Post]) -> Iterator[list[list[Word]]]:
+def _batches(posts: Sequence[Post], most_words: int) -> Iterator[list[list[Word]]]:
     batch: list[list[Word]] = []
     for post in posts:
         batch.append(read_words(post.layout("body")))
-        if sum(map(len, batch)) >= _WORDS_PER_BATCH:
+        if sum(map(len, batch)) >= most_words:
             yield batch
             batch = []
     if batch:

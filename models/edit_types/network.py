@@ -38,7 +38,7 @@ class EditTypeNetwork(nn.Module):
         )
         vectors = vectors * (entries >= 0).unsqueeze(1)  # (words, WIDTH)
         if torch.is_autocast_enabled(rows.device.type):
-            vectors = vectors.bfloat16()
+            vectors = vectors.to(torch.get_autocast_dtype(rows.device.type))
         count = len(vectors) - _PADDING
         windows = torch.cat([vectors[shift : shift + count] for shift in range(max(WINDOWS))], dim=1)
         maps = torch.cat([layer(windows[:, : layer.in_features]) for layer in self.convolutions], dim=1)

@@ -12,15 +12,21 @@ from models.edit_types.network import FILTERS, WINDOWS
 from models.edit_types.words import Word
 
 _MOST_WINDOWS = 6
+_ROWS_AT_ONCE = 1024  # Bounds the memory that a long post takes.
 _LEAST_SHARE = 0.25  # Of the strongest window's evidence.
 
 
-def window_evidence(feature_map: Tensor, head: Tensor) -> np.ndarray:
+def window_evidence(feature_maps: Sequence[Tensor], head: Tensor) -> list[np.ndarray]:
     """What each window adds to each task's logit through the pooled features that it won: (task, width, start)."""
-    peaks = feature_map.amax(dim=0)
-    won = (feature_map - peaks).sign_().add_(1).float().view(-1, len(WINDOWS), FILTERS)  # Far faster than argmax.
-    shares = (head * peaks.float().relu()).view(-1, len(WINDOWS), FILTERS)
-    return torch.einsum("swf,twf->tws", won, shares).numpy(force=True)
+    parts = []
+    for feature_map in feature_maps:
+        peaks = feature_map.amax(dim=0)
+        shares = (head * peaks.float().relu()).view(-1, len(WINDOWS), FILTERS)
+        for rows in feature_map.split(_ROWS_AT_ONCE):
+            won = (rows - peaks).sign_().add_(1).float().view(-1, len(WINDOWS), FILTERS)  # Far faster than argmax.
+            parts.append(torch.einsum("swf,twf->tws", won, shares))
+    ends = np.cumsum([len(feature_map) for feature_map in feature_maps])
+    return np.split(torch.cat(parts, dim=2).numpy(force=True), ends[:-1], axis=2)
 
 
 def key_phrases(evidence: np.ndarray, words: Sequence[Word]) -> list[Phrase]:

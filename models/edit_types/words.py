@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from models.edit_types.markup import definitions, is_picture, target_of
+from models.edit_types.markup import is_picture, target_of
 from models.post import Layout, Span, Zone
+from models.post.definitions import definitions
 
 _ONE_WORD = (Zone.CODE_BLOCK, Zone.INLINE_CODE, Zone.SNIPPET, Zone.MATH, Zone.IMAGE, Zone.TABLE)
 _OWN_MARKS = ("unknown", "line", "paragraph", "item", "heading", "end", "url", "picture_url", "link", "picture_link")

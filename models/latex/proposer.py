@@ -78,7 +78,8 @@ class LatexProposer:
 def _texts(number: int, post: Post) -> Iterator[_Text]:
     if not (delimiter := post.site.math_delimiter):
         return
-    whole, layouts = f"{post.title}\n{post.body}", [post.layout(name) for name in FIELDS]
+    layouts = [post.layout(name) for name in FIELDS]
+    whole = "\n".join(layout.text for layout in layouts)
     formulas = " ".join(layout.text[start:end] for layout in layouts for start, end, _ in layout.spans_of(Zone.MATH))
     context, restraint = Context.of(whole), Restraint.of(post.site, whole, formulas)
 

@@ -1,7 +1,9 @@
 """Where a network runs, and at which precision."""
 
 from collections.abc import Callable
-from typing import Any
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
+from typing import Any, Self
 
 import torch
 
@@ -26,8 +28,32 @@ def has_fast_bf16(device: torch.device) -> bool:
 
 
 def autocast(device: torch.device, enabled: bool = True) -> torch.autocast:
-    """A context that computes in bfloat16 where that is fast, and does nothing elsewhere."""
+    """For training: a context that computes in bfloat16 where that is fast, and does nothing elsewhere."""
     return torch.autocast(device.type, torch.bfloat16, enabled=enabled and has_fast_bf16(device))
+
+
+@dataclass(frozen=True)
+class Arithmetic:
+    """How the two large networks compute when they score. With the defaults, in float32."""
+
+    device: torch.device
+    half: torch.dtype | None = None
+    int8: bool = False  # For the encoder's layers.
+
+    @classmethod
+    def fastest(cls, device: torch.device) -> Self:
+        if device.type != "cpu":
+            return cls(device, torch.float16)  # Every GPU has it, and it is more exact than bfloat16.
+        # Without VNNI, sums of 8-bit products overflow.
+        int8 = torch.backends.mkldnn.is_available() and torch.cpu._is_vnni_supported()
+        return cls(device, torch.bfloat16 if has_fast_bf16(device) else None, int8)
+
+    def autocast(self) -> AbstractContextManager[Any]:
+        return torch.autocast(self.device.type, self.half) if self.half else nullcontext()
+
+    def __str__(self) -> str:
+        name = torch.cuda.get_device_name(self.device) if self.device.type == "cuda" else self.device.type.upper()
+        return f"{name} ({'int8' if self.int8 else str(self.half or torch.float32).removeprefix('torch.')})"
 
 
 def map_tensors(nest: Any, change: Callable[[torch.Tensor], torch.Tensor]) -> Any:

@@ -38,7 +38,7 @@ class Granite:
         self._model: Any = Idefics3ForConditionalGeneration.from_pretrained(
             folder, dtype=precision, local_files_only=True
         )
-        self._model.model.to(self._device).eval()
+        self._model.to(self._device).eval()
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
 
         config: Any = self._model.config

@@ -6,29 +6,31 @@ from itertools import accumulate, islice
 import numpy as np
 import torch
 
-from models.network.device import autocast, to_device
+from models.network.device import Arithmetic, to_device
 from models.post import Change, Field, Post
 from models.sentence.backticks import code_drafts
 from models.sentence.drafts import Draft
-from models.sentence.features import Reader, Reading, Source, Window
+from models.sentence.features import Reader, Reading, Source, Window, retold
+from models.sentence.int8 import Ranges, int8_layers, measure_ranges
 from models.sentence.model import Model
-from models.sentence.network import collate
+from models.sentence.network import Batch, collate
 from models.sentence.noise import pleasantry_drafts
 from models.sentence.title_labels import label_drafts
 from models.sentence.wording import Wording
 
-_PIECES_PER_PASS = {"cpu": 768, "cuda": 16_384}  # On a CPU, the states should fit the core's cache.
-_VIEWS: list[tuple[Field, Source]] = [("body", Source.COMPLETE), ("title", Source.COMPLETE), ("title", Source.EDITOR)]
+_PIECES_PER_CPU_PASS, _PIECES_PER_GPU_PASS = 768, 16_384  # On a CPU, the states should fit the core's cache.
 _EDITORS_SAY = 0.65  # The weight of the second reading of a title.
 
 Chances = dict[str, np.ndarray]  # For each head, tokens by tags.
 
 
 class Corrector:
-    def __init__(self, model: Model, device: torch.device) -> None:
-        self._model, self._device = model, device
+    def __init__(self, model: Model, arithmetic: Arithmetic) -> None:
+        self._model, self._arithmetic = model, arithmetic
         self._reader = Reader(model.lexicon, model.pieces)
-        model.network.to(device)
+        model.network.to(arithmetic.device)
+        in_int8 = arithmetic.int8 and model.ranges
+        self._layers = int8_layers(model.network, model.ranges, arithmetic.half) if in_int8 else []
 
     def propose(self, posts: Sequence[Post]) -> list[list[Change]]:
         return [
@@ -37,8 +39,8 @@ class Corrector:
         ]
 
     def draft(self, posts: Sequence[Post]) -> list[list[tuple[Field, Draft]]]:
-        readings = [[self._reader.read(post, *view) for view in _VIEWS] for post in posts]
-        predictions = self._predict([window for views in readings for reading in views for window in reading.windows])
+        readings = self._read(posts)
+        predictions = self._predict(readings)
         drafts: list[list[tuple[Field, Draft]]] = []
         for post, (body, title, same_title) in zip(posts, readings, strict=True):
             of_body, thorough, usual = (self._by_head(predictions, reading) for reading in (body, title, same_title))
@@ -46,11 +48,26 @@ class Corrector:
             drafts[-1] += [("body", draft) for draft in self._body_drafts(post, body, of_body)]
         return drafts
 
-    def _predict(self, windows: list[Window]) -> Iterator[np.ndarray]:
+    def measure_ranges(self, posts: Sequence[Post]) -> Ranges:
+        """What `Model.ranges` should be, if these posts are typical."""
+        return measure_ranges(self._model.network, (batch for _, batch in self._batches(self._read(posts))))
+
+    def _read(self, posts: Sequence[Post]) -> list[list[Reading]]:
+        """Each post's body and title as a thorough corrector reads them, and its title as an editor does."""
+        pairs = ([self._reader.read(post, field, Source.COMPLETE) for field in ("body", "title")] for post in posts)
+        return [[body, title, retold(title, Source.EDITOR)] for body, title in pairs]
+
+    def _batches(self, readings: list[list[Reading]]) -> Iterator[tuple[list[Window], Batch]]:
+        device = self._arithmetic.device
+        windows = [window for views in readings for reading in views for window in reading.windows]
+        for group in _groups(windows, _PIECES_PER_CPU_PASS if device.type == "cpu" else _PIECES_PER_GPU_PASS):
+            yield group, to_device(collate(group), device)
+
+    def _predict(self, readings: list[list[Reading]]) -> Iterator[np.ndarray]:
         """For each window, its tokens' probabilities, with the heads side by side."""
-        for group in _groups(windows, _PIECES_PER_PASS[self._device.type]):
-            with torch.inference_mode(), autocast(self._device):
-                heads = self._model.network(to_device(collate(group), self._device))
+        for group, batch in self._batches(readings):
+            with torch.inference_mode(), self._arithmetic.autocast():
+                heads = self._model.network(batch, self._layers)
             chances = torch.cat([logits.softmax(1) for logits in heads], dim=1).numpy(force=True)
             yield from np.split(chances, list(accumulate(len(window.starts) for window in group[:-1])))
 

@@ -18,6 +18,7 @@ from models.sentence.tokens import SENTENCE_ENDS, Gap, Token, gap_after, key_of,
 FEATURES = 14
 FEATURE_VALUES = 32  # No feature takes more values than this.
 MOST_PIECES = 192  # In one window, so that time grows in step with a post's length.
+_SETTING = 8  # The feature that tells the source and the sort of site.
 _PIECES_PER_WORD = 3
 _ROLES = ("paragraph", "item", "heading", "title", "block")
 _ZONES = {zone: number for number, zone in enumerate(Zone)}
@@ -111,7 +112,8 @@ class Reader:
         windows = [
             self._window(first, rows[first:last]) for first, last in _cuts(tokens, [len(row[0]) for row in rows])
         ]
-        return Reading(post.text(field), tokens, suggestions, windows, in_blocks | in_backticks, post.site.programming)
+        text = post.layout(field).text
+        return Reading(text, tokens, suggestions, windows, in_blocks | in_backticks, post.site.programming)
 
     def _window(self, first: int, rows: list[tuple[list[int], tuple[int, ...], int]]) -> Window:
         edge = (FEATURE_VALUES - 1,) * FEATURES
@@ -164,6 +166,15 @@ class Reader:
         if seen := self.lexicon.pairs.get(f"{before} {key}"):
             return 8 + bisect_right((0.1, 0.3, 1, 3, 10, 30, 100), seen / (by_chance + 0.1))
         return bisect_right((1e-9, 0.3, 1, 3, 10, 30, 100), by_chance)
+
+
+def retold(reading: Reading, source: Source) -> Reading:
+    """What `Reader.read` would give for another source."""
+    windows = [window._replace(features=window.features.copy()) for window in reading.windows]
+    for window in windows:
+        settings = window.features[1:-1, _SETTING]
+        settings[:] = source * 4 + settings % 4
+    return reading._replace(windows=windows)
 
 
 def _stand_in(token: Token) -> str:

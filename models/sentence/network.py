@@ -12,6 +12,8 @@ from torch.nn import functional
 
 from models.sentence.features import FEATURE_VALUES, FEATURES, MOST_PIECES, Window
 
+_LONG_WINDOW = 48
+
 
 @dataclass(frozen=True)
 class Size:
@@ -36,7 +38,7 @@ class Batch(NamedTuple):
 def collate(windows: Sequence[Window]) -> Batch:
     lengths = [len(window.pieces) for window in windows]
     # The CPU library compiles a kernel for each new size of matrix, so a blank window rounds the size up.
-    if spare := -sum(lengths) % (32 if sum(lengths) < 512 else 128):
+    if spare := -sum(lengths) % (32 if sum(lengths) < 1024 else 128):
         blank = np.zeros(spare, int)
         windows, lengths = (
             [*windows, Window(0, blank, np.zeros((spare, FEATURES), int), blank, blank[:0])],
@@ -64,15 +66,39 @@ class Layer(nn.Module):
         self.norm = nn.LayerNorm(size.width, eps=1e-12)
 
     def forward(self, states: Tensor, lengths: list[int], dropout: float) -> Tensor:
-        projected = self.attend(states).float().view(len(states), 3, 1, self.attention_heads, -1)
-        with torch.autocast(states.device.type, enabled=False):  # On a CPU, attention is far slower in bfloat16.
-            windows = [
-                functional.scaled_dot_product_attention(*window.permute(1, 2, 3, 0, 4))[0].transpose(0, 1)
-                for window in projected.split(lengths)
-            ]
-        attended = torch.cat(windows).flatten(1)
+        projected = self.attend(states).view(len(states), 3, self.attention_heads, -1)
+        attended = (_attend_in_turn if states.is_cpu else _attend_at_once)(projected, lengths).flatten(1)
         states = self.attended_norm(states + functional.dropout(self.merge(attended), dropout))
-        return self.norm(states + functional.dropout(self.narrow(functional.gelu(self.widen(states))), dropout))
+        return self.norm(states + functional.dropout(self.feed(states), dropout))
+
+    def feed(self, states: Tensor) -> Tensor:
+        return self.narrow(functional.gelu(self.widen(states)))
+
+
+def _attend_in_turn(projected: Tensor, lengths: list[int]) -> Tensor:
+    """(pieces, 3, heads, width) -> (pieces, heads, width). A CPU is fastest with no padding."""
+    attended = []
+    with torch.autocast("cpu", enabled=False):
+        for window in projected.permute(1, 2, 0, 3).split(lengths, dim=2):
+            # The library's own kernel is slow in bfloat16 on a CPU, but plain products are fast if large enough.
+            if window.dtype == torch.bfloat16 and window.shape[2] >= _LONG_WINDOW and not window.requires_grad:
+                queries, keys, values = window.contiguous()
+                scores = torch.bmm(queries * keys.shape[2] ** -0.5, keys.mT)
+                mixed = torch.bmm(scores.softmax(2, torch.float32).bfloat16(), values)
+            else:
+                mixed = functional.scaled_dot_product_attention(*window.float()[:, None])[0].to(window.dtype)
+            attended.append(mixed.transpose(0, 1))
+    return torch.cat(attended)
+
+
+def _attend_at_once(projected: Tensor, lengths: list[int]) -> Tensor:
+    """The same with the windows padded to one length, since a GPU is fastest with few calls."""
+    real = torch.arange(max(lengths)) < torch.tensor(lengths)[:, None]
+    places, real = (part.to(projected.device, non_blocking=True) for part in (real.flatten().nonzero()[:, 0], real))
+    padded = projected.new_zeros(real.numel(), *projected.shape[1:]).index_copy(0, places, projected)
+    queries, keys, values = padded.unflatten(0, real.shape).permute(2, 0, 3, 1, 4)
+    attended = functional.scaled_dot_product_attention(queries, keys, values, attn_mask=real[:, None, None])
+    return attended.transpose(1, 2).flatten(0, 1).index_select(0, places)
 
 
 class Tagger(nn.Module):
@@ -91,13 +117,13 @@ class Tagger(nn.Module):
         self.head_hidden = nn.Linear(size.width, size.width)
         self.heads = nn.Linear(size.width, sum(tags_per_head))
 
-    def forward(self, batch: Batch) -> tuple[Tensor, ...]:
-        """For each head, the logits of its tags for every token."""
+    def forward(self, batch: Batch, layers: Sequence[Layer] = ()) -> tuple[Tensor, ...]:
+        """For each head, the logits of its tags for every token. Any `layers` stand in for the network's own."""
         dropout = self.dropout * self.training
         pieces, hints = self.pieces(torch.stack([batch.pieces, batch.hints]))
         states = pieces + self.positions(batch.positions) + self.features(batch.features)
         states = self.input_norm(states + hints * self.hint_scale * (batch.hints > 0)[:, None])
-        for layer in self.layers:
+        for layer in layers or self.layers:
             states = layer(states, batch.lengths, dropout)
         hidden = functional.gelu(self.head_hidden(states) + self.head_features(batch.features))
         return self.heads(states + hidden).index_select(0, batch.starts).float().split(self.tags_per_head, dim=1)

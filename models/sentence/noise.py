@@ -1,29 +1,20 @@
 """Drafts the removal of greetings, sign-offs and pleas."""
 
 import re
-from collections.abc import Iterator, Sequence
-from pathlib import Path
+from collections.abc import Iterator
 
 import numpy as np
 
-from models.post.wordlists import read_words
+from models.post.pleasantries import is_pleasantry
 from models.sentence.drafts import Draft, Rule
 from models.sentence.features import Reading
 from models.sentence.tokens import Gap, Token, gap_after, key_of, opens_sentence
 
-_WORDS = Path(__file__).with_name("words")
 _LONGEST = 40  # Tokens in one pleasantry.
 _REST_OF_LINE = re.compile(r"(?:[ \t]*\r?\n)+")
 _ANNOUNCEMENT = re.compile(r"(?::|(?:like this|following|says? this)(?: [.?])?)$")
 _NOT_A_NAME = re.compile(r"\w{4,}ed|Done|Edit|Update")
 _SMILEYS = ":)", ":-)", ";)"
-
-
-def is_pleasantry(keys: Sequence[str], strict: bool = True) -> bool:
-    """Whether the words greet, thank or plead. If `strict`, none of them can say anything about the post's subject."""
-    cues, padding = read_words(_WORDS / "pleasantries.txt"), read_words(_WORDS / "padding.txt")
-    others = sum(key not in cues and key not in padding for key in keys)
-    return any(key in cues for key in keys) and others <= (0 if strict else 1 + len(keys) // 4)
 
 
 def pleasantry_drafts(reading: Reading, chances: np.ndarray) -> Iterator[Draft]:

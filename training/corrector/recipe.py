@@ -3,12 +3,13 @@
 import gc
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
+from random import Random
 from typing import Any
 
 import torch
 from torch.nn import functional
 
-from models.network.device import autocast, choose_device, to_device
+from models.network.device import Arithmetic, autocast, choose_device, to_device
 from models.network.weights import save_card
 from models.post.change import FIELDS
 from models.sentence.corrector import Corrector
@@ -31,6 +32,7 @@ from training.pairs import Split
 from training.progress import say
 
 WEIGHTS = (NAME,)
+_POSTS_FOR_RANGES = 300
 _NEW_PARTS = ("features", "hint_scale", "head")
 
 
@@ -87,7 +89,10 @@ def train(job: Job, settings: Settings) -> None:
     if not job.team.leads:
         return
     say("corrector: calibrating")
-    model.calibration = calibrate(Corrector(model, choose_device(job.device)), held_out.complete)
+    corrector = Corrector(model, Arithmetic(choose_device(job.device)))
+    model.calibration = calibrate(corrector, held_out.complete)
+    posts = [*corpus.clean, *corpus.others, *(pair.source for pair in corpus.complete + corpus.edited)]
+    model.ranges = corrector.measure_ranges(Random(job.seed).sample(posts, min(len(posts), _POSTS_FOR_RANGES)))
     earlier = [*model.card.get("continues", []), model.card["command"]] if settings.start else []
     encoder = model.card.get("encoder", Path(settings.encoder).name)
     model.save(job.folder, job.card(encoder=encoder, continues=earlier, texts=mixture.sizes))
@@ -133,7 +138,7 @@ def evaluate(job: Job, settings: Settings) -> dict[str, Any]:
 
 def _figures(model: Model, corpus: Corpus, job: Job) -> dict[str, Any]:
     """For titles and bodies, against complete corrections and against people's edits, where there are any."""
-    corrector = Corrector(model, choose_device(job.device))
+    corrector = Corrector(model, Arithmetic.fastest(choose_device(job.device)))
     return {
         f"{name} {field}": report(corrector, chosen)
         for name, pairs in (("complete", corpus.complete), ("edited", corpus.edited))
