@@ -1,6 +1,8 @@
 """`copydesk check`: the models on a draft, with no network or database."""
 
 import sys
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -11,7 +13,7 @@ from bot.errors import CopydeskError
 
 if TYPE_CHECKING:
     from bot.config import Config
-    from models.assessment import Assessment
+    from models.assessment import Assessment, Scorer
     from models.post import Post
 
 _NEEDS = ("code_format", "text_format", "link", "image")
@@ -75,21 +77,26 @@ def _check_draft(config: "Config", post: "Post", fixed: bool) -> None:
 def _check_lines(config: "Config", file: Path | None, site: str | None) -> None:
     from bot.cli.drafts import post_from_json
     from bot.cli.jsonl import answer_lines
-    from bot.scoring import LocalScorer, score_as_set
+    from bot.scoring import LocalScorer
 
     scorer = LocalScorer(config.scoring)
 
     def parse(line: dict[str, Any]) -> "Post":
         return post_from_json(config, {"site": site} | line)
 
-    def answer(posts: list["Post"]) -> list[dict[str, Any] | Exception]:
-        results = zip(posts, score_as_set(scorer, posts, config.scoring), strict=True)
-        return [result if isinstance(result, Exception) else _as_json(post, result) for post, result in results]
-
+    answer = partial(checked, config, scorer)
     if file is None or str(file) == "-":
         return answer_lines(parse, answer)
     with file.open("rb") as stream:
         return answer_lines(parse, answer, stream)
+
+
+def checked(config: "Config", scorer: "Scorer", posts: Sequence["Post"]) -> list[dict[str, Any] | Exception]:
+    """What `check --jsonl` says of each post."""
+    from bot.scoring import score_as_set
+
+    results = zip(posts, score_as_set(scorer, posts, config.scoring), strict=True)
+    return [result if isinstance(result, Exception) else _as_json(post, result) for post, result in results]
 
 
 def _as_json(post: "Post", assessment: "Assessment") -> dict[str, Any]:

@@ -1,10 +1,15 @@
-"""Posts as people hand them to a command: a text file, or a line of JSON."""
+"""Posts as people hand them to a command: a text file, JSON Lines or a data dump."""
 
 import sys
+from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from bot.cli.jsonl import decode
+import typer
+
+from bot.cli.jsonl import decode, line_batches, parse_line
+from bot.cli.plain import inert
 from bot.config import Config, api_name
 from bot.errors import CopydeskError
 from models.post import Post
@@ -53,3 +58,36 @@ def _text(key: str, value: Any) -> str:
     except UnicodeEncodeError as error:
         raise ValueError(f'"{key}" holds half of a surrogate pair, which is not text') from error
     return value
+
+
+def read_posts(config: Config, path: Path, most: int) -> list[Post]:
+    """The first posts of a JSON Lines file or a data dump."""
+    is_dump = path.is_dir() or path.suffix.lower() in (".7z", ".xml")
+    posts = list(islice(_dump_posts(path) if is_dump else _json_posts(config, path), most + 1))
+    if not posts:
+        raise CopydeskError(f"{path} holds no posts.")
+    if len(posts) > most:
+        typer.echo(inert(f"Taking the first {most:,} posts of {path}."), err=True)
+    return posts[:most]
+
+
+def _dump_posts(path: Path) -> Iterator[Post]:
+    from training.dump import Dump
+    from training.errors import DumpError
+    from training.markdown import first_posts
+
+    try:
+        yield from (post for _, post in first_posts(Dump(path)))
+    except DumpError as error:
+        raise CopydeskError(str(error)) from error
+
+
+def _json_posts(config: Config, path: Path) -> Iterator[Post]:
+
+    with path.open("rb") as stream:
+        for number, line in enumerate((line for lines in line_batches(stream) for line in lines), 1):
+            try:
+                if (value := parse_line(line)) is not None:
+                    yield post_from_json(config, value)
+            except ValueError as error:
+                raise CopydeskError(f"{path}, line {number}: {error}.") from error
