@@ -16,6 +16,7 @@ def build_app() -> "typer.Typer":
 
     from bot.cli import (
         account,
+        benchmark,
         check,
         compare,
         operating,
@@ -55,6 +56,7 @@ def build_app() -> "typer.Typer":
         reviewing.undo,
         report.report,
         check.check,
+        benchmark.benchmark,
         compare.compare,
         transcribe.transcribe,
         training.mine,

@@ -1,9 +1,7 @@
 """The commands that talk to a site: `run`, `demo`, `poll` and `submit`."""
 
 import logging
-from collections.abc import Iterator
 from functools import partial
-from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -12,14 +10,11 @@ import typer
 from bot.cli.options import ConfigFile
 from bot.cli.process import announce_and_wait, log_to_stderr
 from bot.cli.stopping import stoppable
-from bot.errors import CopydeskError
 
 if TYPE_CHECKING:
-    from bot.config import Config
     from bot.rounds import Round
     from bot.scoring import Models
     from bot.service import Bot
-    from models.post import Post
 
 log = logging.getLogger(__name__)
 
@@ -39,6 +34,9 @@ def run(config: ConfigFile = None) -> None:
         from bot.store import LOCAL_EDITOR
 
         bot, scorer = _start(config)
+        if bot.settings.path and not bot.settings.path.exists():
+            log.info("Using the defaults. To choose sites, write `sites: [math, superuser]` in %s.", bot.settings.path)
+        log.info("Sites: %s. Database: %s.", ", ".join(bot.config.sites), bot.store.path)
         if not bot.settings.has_sign_in and (obstacle := bot.tokens.obstacle(LOCAL_EDITOR)):
             log.warning(obstacle)
         _make_ready(scorer)
@@ -61,6 +59,7 @@ def demo(
         import shutil
         from tempfile import TemporaryDirectory
 
+        from bot.cli.drafts import read_posts
         from bot.config import load_config
         from bot.demo import running_demo
         from bot.practice import sample_posts
@@ -71,7 +70,7 @@ def demo(
         if port is not None:
             settings = settings.model_copy(update={"desk": settings.desk.model_copy(update={"port": port})})
         scorer = models_for(settings)
-        replayed = _read_posts(settings, posts) if posts else sample_posts()
+        replayed = read_posts(settings, posts, MOST_DEMO_POSTS) if posts else sample_posts()
         _make_ready(scorer)
 
         stop.gently(lambda: None)
@@ -152,37 +151,3 @@ def _finish(bot: "Bot", done: "Round") -> None:
         log.info("Pruned: %s", pruned)
     if done.faults or pruned.faults:
         raise typer.Exit(1)
-
-
-def _read_posts(config: "Config", path: Path) -> list["Post"]:
-    is_dump = path.is_dir() or path.suffix.lower() in (".7z", ".xml")
-    posts = list(islice(_dump_posts(path) if is_dump else _json_posts(config, path), MOST_DEMO_POSTS + 1))
-    if not posts:
-        raise CopydeskError(f"{path} holds no posts.")
-    if len(posts) > MOST_DEMO_POSTS:
-        log.info("Replaying the first %d posts of %s.", MOST_DEMO_POSTS, path)
-    return posts[:MOST_DEMO_POSTS]
-
-
-def _dump_posts(path: Path) -> Iterator["Post"]:
-    from training.dump import Dump
-    from training.errors import DumpError
-    from training.markdown import first_posts
-
-    try:
-        yield from (post for _, post in first_posts(Dump(path)))
-    except DumpError as error:
-        raise CopydeskError(str(error)) from error
-
-
-def _json_posts(config: "Config", path: Path) -> Iterator["Post"]:
-    from bot.cli.drafts import post_from_json
-    from bot.cli.jsonl import line_batches, parse_line
-
-    with path.open("rb") as stream:
-        for number, line in enumerate((line for lines in line_batches(stream) for line in lines), 1):
-            try:
-                if (value := parse_line(line)) is not None:
-                    yield post_from_json(config, value)
-            except ValueError as error:
-                raise CopydeskError(f"{path}, line {number}: {error}.") from error

@@ -15,7 +15,7 @@ import typer
 from werkzeug.wrappers import Response
 
 from bot.cli import build_app, jsonl, main
-from bot.cli.running import _read_posts
+from bot.cli.drafts import read_posts
 from bot.clock import Clock
 from bot.config import Config
 from bot.practice import TOKEN
@@ -141,7 +141,7 @@ def test_a_dump_can_be_replayed(tmp_path):
     (tmp_path / "cooking").mkdir()
     row = '<row Id="1" PostTypeId="1" Title="Rice?" Body="&lt;p&gt;How long?&lt;/p&gt;" Tags="|rice|" />'
     (tmp_path / "cooking/Posts.xml").write_text(f"<posts>\n{row}\n</posts>")
-    [post] = _read_posts(Config(), tmp_path / "cooking")
+    [post] = read_posts(Config(), tmp_path / "cooking", 10)
     assert (post.site.name, post.title, post.body, post.tags) == ("cooking", "Rice?", "How long?", ("rice",))
 
 
