@@ -1,5 +1,6 @@
 """The configured models, here or on a worker, and scoring that one bad post cannot stop."""
 
+import gc
 import threading
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Protocol
@@ -59,6 +60,7 @@ class LocalScorer:
                     self._pipeline = Pipeline(settings.corrector, settings.device, settings.weights)
                 except Exception as error:
                     raise ScorerUnavailable(f"Cannot load the models: {error}") from error
+                gc.freeze()  # Or each full collection spends a tenth of a second among torch's objects.
             return self._pipeline
 
     def describe(self) -> str:

@@ -8,7 +8,9 @@ import tempfile
 import time
 from pathlib import Path
 
+from bot.config import ScoringSettings
 from bot.practice import sample_posts
+from bot.scoring import LocalScorer
 from models.post import Post, site_named
 
 UNITS = [
@@ -41,9 +43,7 @@ def time_commands():
 
 
 def time_lengths():
-    from models.pipeline import Pipeline
-
-    pipeline = Pipeline()
+    pipeline = LocalScorer(ScoringSettings())
     site = site_named("datascience")  # It has both code and MathJax, so every model runs.
 
     def cost(body):
@@ -52,7 +52,7 @@ def time_lengths():
         return time.process_time() - began
 
     for name, make in SHAPES.items():
-        short, long = min(cost(make(3_000)) for _ in range(2)), cost(make(30_000))
+        short, long = (min(cost(make(size)) for _ in range(2)) for size in (3_000, 30_000))
         print(f"{name:34} {short * 1000:5.0f} ms at 3,000, {long * 1000:5.0f} ms at 30,000: {long / short:4.1f} times")
     print(f"Peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024} MB")
 

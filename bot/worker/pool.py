@@ -47,6 +47,9 @@ class Pool:
         return list(chain.from_iterable(self._map(partial(_score, dict(thresholds)), shares)))
 
     def close(self) -> None:
+        """At once: the processes hold nothing that a caller cannot ask for again."""
+        for process in multiprocessing.active_children():
+            process.terminate()
         self._executor.shutdown(cancel_futures=True)
 
     def _start(self) -> ProcessPoolExecutor:

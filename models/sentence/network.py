@@ -12,7 +12,8 @@ from torch.nn import functional
 
 from models.sentence.features import FEATURE_VALUES, FEATURES, MOST_PIECES, Window
 
-_LONG_WINDOW = 48
+_LONG_WINDOW = 33
+_LENGTH_STEP = 16  # The CPU library keeps half a megabyte for each size of matrix that it meets.
 
 
 @dataclass(frozen=True)
@@ -76,19 +77,21 @@ class Layer(nn.Module):
 
 
 def _attend_in_turn(projected: Tensor, lengths: list[int]) -> Tensor:
-    """(pieces, 3, heads, width) -> (pieces, heads, width). A CPU is fastest with no padding."""
-    attended = []
+    """(pieces, 3, heads, width) -> (pieces, heads, width). A CPU is fastest with one window at a time."""
     with torch.autocast("cpu", enabled=False):
-        for window in projected.permute(1, 2, 0, 3).split(lengths, dim=2):
-            # The library's own kernel is slow in bfloat16 on a CPU, but plain products are fast if large enough.
-            if window.dtype == torch.bfloat16 and window.shape[2] >= _LONG_WINDOW and not window.requires_grad:
-                queries, keys, values = window.contiguous()
-                scores = torch.bmm(queries * keys.shape[2] ** -0.5, keys.mT)
-                mixed = torch.bmm(scores.softmax(2, torch.float32).bfloat16(), values)
-            else:
-                mixed = functional.scaled_dot_product_attention(*window.float()[:, None])[0].to(window.dtype)
-            attended.append(mixed.transpose(0, 1))
-    return torch.cat(attended)
+        windows = projected.permute(1, 2, 0, 3).split(lengths, dim=2)
+        return torch.cat([_attend_within(window).transpose(0, 1) for window in windows])
+
+
+def _attend_within(window: Tensor) -> Tensor:
+    """The library's own kernel is slow in bfloat16 on a CPU. Plain products are fast, if they are large enough."""
+    length, width = window.shape[2:]
+    if window.dtype != torch.bfloat16 or window.requires_grad or length < _LONG_WINDOW:
+        return functional.scaled_dot_product_attention(*window.float()[:, None])[0].to(window.dtype)
+    queries, keys, values = functional.pad(window, (0, 0, 0, -length % _LENGTH_STEP))
+    scores = torch.bmm(queries * width**-0.5, keys.mT)
+    scores[:, :, length:] = -torch.inf
+    return torch.bmm(scores.softmax(2, torch.float32).bfloat16(), values)[:, :length]
 
 
 def _attend_at_once(projected: Tensor, lengths: list[int]) -> Tensor:
