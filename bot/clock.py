@@ -3,6 +3,9 @@
 import threading
 import time
 
+HOUR = 3_600
+DAY = 86_400
+
 
 class Stopping(BaseException):
     """The bot is shutting down. Like KeyboardInterrupt, this is no fault, so `except Exception` lets it pass."""

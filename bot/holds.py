@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from bot.clock import DAY
 from bot.config import Config
 from bot.labels import counted
 from bot.store import LOCAL_EDITOR, Store
@@ -10,7 +11,6 @@ from bot.store.editors import name_of
 from bot.store.records import Account
 
 PAUSE = "paused"
-_DAY = 86_400
 
 
 class Pause(NamedTuple):
@@ -39,7 +39,7 @@ def standing_of(config: Config, store: Store, account: Account) -> Standing:
     sql = """select count(*) filter (where approved_at > ifnull(rejected_at, 0)),
             count(*) filter (where rejected_at >= ifnull(approved_at, 0))
         from suggestions where site = ?1 and user_id = ?2 and (approved_at > ?3 or rejected_at > ?3)"""
-    since = store.clock.now() - config.rules.ban_days * _DAY
+    since = store.clock.now() - config.rules.ban_days * DAY
     accepted, rejected = store.conn.execute(sql, (account.site, account.user_id, since)).fetchone()
     return Standing(accepted, rejected, slots_used(store, account))
 

@@ -94,7 +94,8 @@ class OAuth:
     @property
     def _client_id(self) -> str:
         if self._config.oauth.client_id is None:
-            raise SignInFailed("Register an app on Stack Apps, and set oauth.client_id. docs/signing-in.md shows how.")
+            how = "docs/signing-in.md, in Copydesk's repository, shows how."
+            raise SignInFailed(f"Register an app on Stack Apps, and set oauth.client_id. {how}")
         return str(self._config.oauth.client_id)
 
     def _request(self, return_to: str) -> dict[str, str]:

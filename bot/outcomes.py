@@ -6,7 +6,8 @@ from typing import Any
 
 from bot.api import Api, ErrorId, Refused
 from bot.api.items import Revision
-from bot.api.quota import DAY
+from bot.api.lag import LAG, may_hide_an_edit
+from bot.clock import DAY
 from bot.rounds import Round
 from bot.store import Proposal, State, Store
 from bot.store.accounts import find_suggestions, save_suggestions, update_account
@@ -15,8 +16,6 @@ from bot.store.records import Account, Suggestion
 
 log = logging.getLogger(__name__)
 
-LAG = 120  # Reads can be about a minute behind, and this allows twice that.
-GRACE = 300  # For this long, more edits by whoever last changed a post add no revision and leave its date alone.
 SETTLE = 300  # A write that no list shows after this long never arrived.
 VANISH = 900  # A pending suggestion that the list has lacked this long went with its post.
 MOST_ATTEMPTS = 3
@@ -145,7 +144,7 @@ class Outcomes:
                 return f"Someone edited the post (revision {revision.number}) just before your edit arrived"
 
         changed_at = proposal.base_edited_at or proposal.post.created_at
-        if final and changed_at + GRACE + LAG > (proposal.sent_at or 0):
+        if final and may_hide_an_edit(changed_at, proposal.sent_at or 0):
             fresh = self._api.reread(proposal.post)
             if fresh and not fresh.post.reads_like(proposal.post):
                 return "Your edit arrived in a grace period, when someone's edit would have left no revision"

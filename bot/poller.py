@@ -4,7 +4,9 @@ import logging
 
 from bot.api import Api, ApiFailure
 from bot.api.items import Fetched
-from bot.api.quota import DAY, PROBE_SECONDS
+from bot.api.lag import may_be_outdated
+from bot.api.quota import PROBE_SECONDS
+from bot.clock import DAY
 from bot.config import Config
 from bot.rounds import Round
 from bot.store import PostStatus, State, Store
@@ -71,7 +73,8 @@ class Poller:
         known = stored_post(self._store, post.site, post.post_id)
         if known:
             old, status = known
-            if post.is_older_than(old) or status is PostStatus.UNAVAILABLE or (old.reads_like(post) and not obstacle):
+            is_no_news = old.reads_like(post) or may_be_outdated(post, old, self._store.clock.now())
+            if status is PostStatus.UNAVAILABLE or (is_no_news and not obstacle):
                 return False
             where = "site = ? and post_id = ? and state != 'stale'"
             proposals = find_proposals(self._store, where, post.site, post.post_id)

@@ -6,7 +6,7 @@ A post goes whole, with its proposals and their log, or stays whole. Its text al
 import json
 from typing import Any
 
-from bot.api.quota import DAY
+from bot.clock import DAY
 from bot.config import Config
 from bot.reports.archive import unwritten_days
 from bot.reports.days import Day

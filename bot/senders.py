@@ -9,7 +9,7 @@ from bot.drafter import Drafter
 from bot.rounds import Round
 from bot.settings import Settings
 from bot.store import LOCAL_EDITOR, State, Store
-from bot.store.accounts import update_account
+from bot.store.accounts import get_account, update_account
 from bot.submitter import CannotSend, Submitter
 from bot.team import Role, members
 from bot.tokens import Tokens
@@ -46,15 +46,11 @@ class Senders:
                     self._submit(editor, site, done, now)
 
     def _sites(self, editor: str) -> list[str]:
-        """A member of a team need not have joined every site, so is asked about only those that they have worked on."""
-        sites = self._sender(editor).submitter.sites()
-        worked = "select 1 from proposals where site = ? and editor = ? and state in ('approved', 'sending', 'pending')"
-        known = "select 1 from accounts where site = ? and editor = ? and user_id is not null"
-        return [
-            site
-            for site in sites
-            if editor == LOCAL_EDITOR or any(self._store.value(sql, site, editor) for sql in (known, worked))
-        ]
+        """The configured sites, and any where an edit is under way. A member of a team need not have joined all."""
+        sites = self._settings.current.sites
+        known = [site for site in sites if editor == LOCAL_EDITOR or get_account(self._store, editor, site).user_id]
+        busy = "select distinct site from proposals where state in ('approved', 'sending', 'pending') and editor = ?"
+        return list(dict.fromkeys([*known, *(row["site"] for row in self._store.rows(busy, editor))]))
 
     def _submit(self, editor: str, site: str, done: Round, now: bool) -> None:
         sender, stale = self._sender(editor), done.counts[State.STALE]

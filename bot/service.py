@@ -11,8 +11,7 @@ from apscheduler.schedulers.background import BackgroundScheduler
 
 from bot.admin import Admin
 from bot.api import Api, Credentials
-from bot.api.quota import DAY
-from bot.clock import Stopping
+from bot.clock import DAY, Stopping
 from bot.config import Config
 from bot.drafter import Drafter
 from bot.pictures.lanes import Lanes

@@ -6,20 +6,21 @@ from collections.abc import Callable
 from typing import Any
 
 from bot.api import Api, ApiFailure, ErrorId, NoAnswer, NotMade, Refused
+from bot.api.lag import LAG
+from bot.clock import HOUR
 from bot.config import Config
 from bot.errors import CopydeskError
 from bot.holds import why_held
-from bot.outcomes import LAG, Outcomes
+from bot.outcomes import Outcomes
 from bot.rounds import Round
 from bot.store import LOCAL_EDITOR, IllegalMove, PostStatus, Proposal, State, Store
-from bot.store.accounts import get_account, save_suggestions, slots_used, update_account
+from bot.store.accounts import get_account, save_suggestions, slots_used, team_ids, update_account
 from bot.store.posts import save_post, set_status
 from bot.store.proposals import find_proposals, move
 from bot.store.records import Account, Route
 
 DIRECT_GAP = 60
 FRESH = 60  # Seconds for which a read is good enough to send on. The API caches for as long.
-_HOUR = 3_600
 # The API's wording of refusals is not documented. A match only decides between "later" and "failed".
 _LATER = re.compile(
     r"queue\b.*\bfull|pending\b.*\bedit|edit.*\bpending|try again (later|in )|write_access"
@@ -68,16 +69,10 @@ class Submitter:
         self._credentials = api.transport.credentials
         self._visited: set[str] = set()
 
-    def sites(self) -> list[str]:
-        """The configured sites, and any other where an edit is still under way."""
-        sql = "select distinct site from proposals where state in ('approved', 'sending', 'pending') and editor = ?"
-        busy = [row["site"] for row in self._store.rows(sql, self._editor)]
-        return list(dict.fromkeys([*self._config.sites, *busy]))
-
     def submit(self, site: str, done: Round, *, now: bool) -> None:
         """One round for a site. The scheduler calls this often, and it does only what is due.
 
-        With `now`, a person asked: the list is read afresh, and only waits that the API demands are kept.
+        With `now`, a person asked: the list is read afresh, and the scheduler's own waits are skipped.
         """
         account = get_account(self._store, self._editor, site)
         if not self._credentials.token:
@@ -104,7 +99,7 @@ class Submitter:
                 self._send_approved(account, done, now)
         except Exception as error:
             lasting = isinstance(error, CannotSend) or (isinstance(error, Refused) and error.about_credentials)
-            pause = _HOUR if lasting else self._settings.interval_seconds
+            pause = HOUR if lasting else self._settings.interval_seconds
             self._note(site, notice=str(error), wait_until=self._now() + pause)
             if not isinstance(error, CannotSend) or self._approved(site, now):  # Only watching a site is no fault.
                 raise
@@ -118,7 +113,7 @@ class Submitter:
         elif slots_used(self._store, account) or self._awaits_audit(account):
             gap = max(self._settings.outcome_interval_seconds, self._settings.interval_seconds)
         else:
-            gap = _HOUR
+            gap = HOUR
         return self._now() - account.listed_at >= gap
 
     def _awaits_audit(self, account: Account) -> bool:
@@ -128,7 +123,7 @@ class Submitter:
     def _identified(self, account: Account) -> Account:
         """The account with whose token this is, and what it may do. Privileges come and go, so this is asked hourly."""
         site, token_hash = account.site, self._credentials.fingerprint
-        if account.token_hash == token_hash and self._now() - account.identified_at < _HOUR:
+        if account.token_hash == token_hash and self._now() - account.identified_at < HOUR:
             return account
         if (user_id := self._api.my_user_id(site)) is None:
             raise CannotSend(NO_PROFILE)
@@ -177,9 +172,8 @@ class Submitter:
 
     def _send(self, proposal: Proposal, account: Account, done: Round) -> bool:
         """Send the proposal, or retire it. Returns whether to go on to the next."""
-        route: Route = "direct" if account.privileged else "suggestion"
         post = proposal.post
-        self._api.wait_to_send(post, route)
+        self._api.wait_to_send(post, account.route)
 
         began, outcomes = self._now(), Outcomes(self._store, self._api, account, done)
         if began - (get_account(self._store, self._editor, post.site).listed_at or 0) >= FRESH:
@@ -189,8 +183,10 @@ class Submitter:
         save_suggestions(self._store, post.site, own)
         if proposal.attempts and outcomes.adopt(proposal, own):
             return True
-        if own:  # Made by hand, or by us and then forgotten when a backup was restored.
-            return self._retire(proposal, "You have already suggested an edit to this post.", PostStatus.TAKEN, done)
+        # Made by hand, or by Copydesk and then forgotten when a backup was restored.
+        if team_ids(self._store, post.site).intersection(suggestion.user_id for suggestion in suggestions):
+            why = f"{'You have' if own else 'Someone in your team has'} already suggested an edit to this post."
+            return self._retire(proposal, why, PostStatus.TAKEN, done)
         if any(suggestion.state is State.PENDING for suggestion in suggestions):
             return self._retire(proposal, "Another suggested edit is pending on the post.", PostStatus.TAKEN, done)
 
@@ -200,17 +196,23 @@ class Submitter:
         if fresh is None or fresh.obstacle:
             why = f"The post was {fresh.obstacle if fresh else 'deleted'}."
             return self._retire(proposal, why, PostStatus.UNAVAILABLE, done)
-        if fresh.post.is_older_than(post) and (post.edited_at or 0) > self._now() - 2 * LAG:
+        if post.changed_at > max(fresh.post.changed_at, self._now() - 2 * LAG):
             raise ApiFailure(f"The API gave an outdated copy of post {post.post_id}, so its edit waits a minute.")
         if not fresh.post.reads_like(post):
             with self._store.transaction():
                 save_post(self._store, fresh.post, PostStatus.WAITING)
                 return self._retire(proposal, "The post was edited, so it is scored afresh.", PostStatus.WAITING, done)
 
+        return self._claim_and_post(proposal, account, fresh.post.edited_at, deadline, done)
+
+    def _claim_and_post(
+        self, proposal: Proposal, account: Account, edited_at: int | None, deadline: float, done: Round
+    ) -> bool:
+        route = account.route
         with self._store.transaction():
             if not (self._has_room(account) and self._is_permitted()):
                 return False
-            claim: dict[str, Any] = {"user_id": account.user_id, "base_edited_at": fresh.post.edited_at}
+            claim: dict[str, Any] = {"user_id": account.user_id, "base_edited_at": edited_at}
             proposal = move(self._store, proposal, State.SENDING, route=route, sent_at=self._now(), **claim)
             if route == "direct":
                 self._store.raise_to(self._direct_key, self._now())

@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
+from bot.clock import DAY, HOUR
 from bot.store import Store
 
-DAY = 86_400
 # When the quota resets is not documented. Midnight UTC is the guess, and one request an hour finds out.
-PROBE_SECONDS = 3_600
+PROBE_SECONDS = HOUR
 
 
 class Quota(NamedTuple):

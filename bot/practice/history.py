@@ -14,7 +14,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from bot.api.quota import DAY
+from bot.clock import DAY
 from bot.reports.report import PRACTICE_KEY
 from bot.store import PostStatus, State, Store, verdicts
 from bot.store.database import BOT

@@ -5,7 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from bot.api import Credentials
-from bot.api.quota import DAY, latest_quota
+from bot.api.quota import latest_quota
+from bot.clock import DAY
 from bot.config import Config
 from bot.holds import nearness_to_ban, pause_of
 from bot.review import Review

@@ -18,6 +18,11 @@ def update_account(store: Store, editor: str, site: str, **columns: Any) -> Acco
         return get_account(store, editor, site)
 
 
+def team_ids(store: Store, site: str) -> set[int]:
+    """The site's user numbers of everyone who has sent through this database."""
+    return {row["user_id"] for row in store.rows("select user_id from accounts where site = ? and user_id", site)}
+
+
 def save_suggestions(store: Store, site: str, suggestions: Iterable[Suggestion]) -> None:
     """Copy the site's list. It is cached and can step back in time, so a decision once seen is kept."""
     sql = """insert into suggestions

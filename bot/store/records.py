@@ -79,9 +79,9 @@ class SitePost:
     def edit_link(self) -> str:
         return self.link and urljoin(self.link, f"/posts/{self.post_id}/edit")
 
-    def is_older_than(self, other: "SitePost") -> bool:
-        """Replies are cached, so a later read can give an earlier version."""
-        return (self.edited_at or 0) < (other.edited_at or 0)
+    @property
+    def changed_at(self) -> int:
+        return self.edited_at or self.created_at
 
     def reads_like(self, other: "SitePost") -> bool:
         """Whether an edit drafted from one is safe to send over the other. Line ends don't count."""
@@ -174,3 +174,7 @@ class Account(NamedTuple):
     listed_at: float | None = None  # When the site's list of their suggestions was last read.
     wait_until: float = 0
     notice: str = ""  # Why nothing is being sent.
+
+    @property
+    def route(self) -> Route:
+        return "direct" if self.privileged else "suggestion"

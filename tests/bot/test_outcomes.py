@@ -1,6 +1,7 @@
 import pytest
 
-from bot.outcomes import LAG, SETTLE, VANISH
+from bot.api.lag import LAG
+from bot.outcomes import SETTLE, VANISH
 from bot.practice import TRUSTED_TOKEN
 from bot.store import IllegalMove
 from tests.support import FAULTY, lose_reply, lose_request, no_items, refuse

@@ -4,7 +4,8 @@ from dataclasses import replace
 import pytest
 from werkzeug.wrappers import Response
 
-from bot.api.quota import DAY, Quota
+from bot.api.quota import Quota
+from bot.clock import DAY
 from bot.practice.site import NEIGHBOUR
 from bot.scoring import ScorerUnavailable
 from bot.store import Edit
@@ -161,6 +162,17 @@ def test_an_unsent_post_that_is_seen_to_change_is_scored_again(world, approved):
     world.site.edit(post, post.text._replace(body=FAULTY + " More."))
     world.bot.poll()
     assert world.states() == ["stale", "queued"]
+
+
+def test_a_text_that_differs_within_a_grace_period_is_not_believed_until_that_is_over(world):
+    post = world.publish(age=301)
+    world.bot.poll()
+    world.review.approve(1)
+    post.revisions[0] = post.revisions[0]._replace(text=post.text._replace(body=FAULTY + " More."))
+    for states in (["approved"], ["stale", "queued"]):
+        world.bot.poll()
+        assert world.states() == states
+        world.wait(120)
 
 
 def test_a_dismissed_post_does_not_come_back(world):

@@ -5,13 +5,15 @@ import pytest
 from werkzeug.wrappers import Response
 
 from bot.api import Api, Credentials
+from bot.api.lag import LAG
 from bot.clock import Clock
-from bot.outcomes import LAG, VANISH
+from bot.outcomes import VANISH
 from bot.practice import TOKEN, TRUSTED_TOKEN
-from bot.practice.site import EDITOR, NEIGHBOUR, Text, User
+from bot.practice.site import EDITOR, NEIGHBOUR, SECOND_EDITOR, Text, User
 from bot.review import Review
 from bot.rounds import Round
 from bot.store import IllegalMove
+from bot.store.accounts import update_account
 from bot.submitter import FRESH, NO_PROFILE, NO_TOKEN, ONE_A_MINUTE, PRIVILEGED, Submitter
 from tests.support import FAULTY, FIXED, TITLE, no_items, refuse
 
@@ -136,11 +138,13 @@ def test_a_post_with_anothers_suggestion_is_not_edited(world):
     assert (world.states(), world.wire.seen("POST")) == (["stale"], [])
 
 
-def test_a_post_that_the_editor_has_suggested_an_edit_to_is_not_edited_again(world):
+@pytest.mark.parametrize(("user", "state"), [(EDITOR, "stale"), (SECOND_EDITOR, "stale"), (NEIGHBOUR, "pending")])
+def test_a_post_that_one_of_the_team_has_suggested_an_edit_to_is_not_edited_again(world, user, state):
     [post] = world.approved()
-    world.site.decide(suggest_by_hand(world, post), accept=False)
+    update_account(world.bot.store, "second", "stackoverflow", user_id=SECOND_EDITOR.id)
+    world.site.decide(suggest_by_hand(world, post, user), accept=False)
     world.bot.submit()
-    assert (world.states(), world.wire.seen("POST")) == (["stale"], [])
+    assert world.states() == [state]
 
 
 @pytest.mark.parametrize("bar", ["closed", "locked"])
