@@ -46,7 +46,7 @@ scoring:
 
 worker:  # The models on another machine: see docs/worker.md.
   url: null  # For the bot: where `copydesk worker` runs, such as http://gpu-host:8485. null scores in the bot itself.
-  timeout_seconds: 60  # For the bot: how long to wait for a reply.
+  timeout_seconds: 60  # For the bot: how long to wait for a reply, 45 at least.
   host: 127.0.0.1  # For the worker: the address to listen on. 0.0.0.0 opens it to other machines.
   port: 8485  # 0 picks a free one.
   processes: null  # Each holds a copy of the models. null is one for each core, up to 16.

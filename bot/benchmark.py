@@ -5,16 +5,11 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from bot.scoring import harmless_posts
 from models.assessment import Assessment
 from models.post import Post, site_named
 
 Checker = Callable[[Sequence[Post]], object]
-
-# One for each family of models, so that all are loaded before the clock starts.
-_WARM_UP = [
-    Post(site_named("stackoverflow"), "i cant run it\n\nint x = f(1);\nreturn x;", "why dose it fail"),
-    Post(site_named("math"), "Let x^2 + sqrt(y) = 1/2 for all real x."),
-]
 
 
 @dataclass
@@ -27,7 +22,7 @@ def race(checkers: Mapping[str, Checker], posts: Sequence[Post], batch: int) -> 
     """They take turns, batch by batch, so that all meet the same load. None sees a post twice: all have caches."""
     timings = {name: Timing() for name in checkers}
     for check in checkers.values():
-        check(_WARM_UP)
+        check(harmless_posts(map(site_named, ["stackoverflow", "math"])))  # So that all models are loaded first.
     for at in range(0, len(posts), batch):
         for name, check in checkers.items():
             began, cpu_began = time.perf_counter(), time.process_time()

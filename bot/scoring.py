@@ -2,19 +2,20 @@
 
 import gc
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Protocol
 
 from bot.config import Config, ScoringSettings
 from bot.errors import CopydeskError
 from bot.policy import Policy
 from models.assessment import DEFAULT_THRESHOLDS, Assessment, Scorer
-from models.post import Kind, Post, site_named
+from models.post import Kind, Post, Site, site_named
 
 if TYPE_CHECKING:
     from models.pipeline import Pipeline
 
-_HARMLESS = "Why does this fail?"
+# It has work for every model. Some are loaded only when a site with mathematics first needs them.
+_HARMLESS = "i cant run it\n\nint x = f(1);\nreturn x;\n\nLet x^2 + sqrt(y) = 1/2 for all real x."
 
 
 class ScorerUnavailable(CopydeskError):
@@ -28,6 +29,10 @@ class WorkerDown(ScorerUnavailable):
 class Models(Scorer, Protocol):
     def describe(self) -> str:
         """What scores, and where. Raises `ScorerUnavailable` unless it is ready to."""
+
+
+def harmless_posts(sites: Iterable[Site]) -> list[Post]:
+    return [Post(site, _HARMLESS, "why dose it fail") for site in sites]
 
 
 def models_for(config: Config) -> Models:
@@ -65,7 +70,7 @@ class LocalScorer:
 
     def describe(self) -> str:
         with self._lock:
-            self._check_fitness()
+            self._check_fitness([site_named("stackoverflow")])
             return str(self.load())
 
     def score(self, posts: Sequence[Post], thresholds: Mapping[Kind, float] = DEFAULT_THRESHOLDS) -> list[Assessment]:
@@ -74,13 +79,14 @@ class LocalScorer:
             try:
                 return pipeline.score(posts, thresholds)
             except Exception:
-                self._check_fitness()  # A lost or full GPU fails on every post, and none of them should be given up.
+                # A lost or full GPU fails on every post, and none of them should be given up.
+                self._check_fitness({post.site for post in posts})
                 raise
 
-    def _check_fitness(self) -> None:
+    def _check_fitness(self, sites: Iterable[Site]) -> None:
         pipeline = self.load()
         try:
-            pipeline.score([Post(site_named("stackoverflow"), _HARMLESS)])
+            pipeline.score(harmless_posts(sites))
         except Exception as error:
             raise ScorerUnavailable(f"The models fail on any post: {error!r}") from error
 

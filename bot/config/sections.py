@@ -104,7 +104,7 @@ class ScoringSettings(Section):
 
 class WorkerSettings(Section):
     url: AnyAddress | None = None
-    timeout_seconds: Annotated[Seconds, Field(gt=0)] = 60
+    timeout_seconds: Annotated[Seconds, Field(ge=45)] = 60  # A worker takes 30 to give up on a post that hangs.
     host: str = "127.0.0.1"
     port: Port = 8485
     processes: Annotated[Count, Field(ge=1, le=256)] | None = None

@@ -35,7 +35,7 @@ class Secret:
         return cls(os.environ.get(SECRET_VARIABLE, "").strip())
 
     def sign(self, about: str, body: bytes) -> str:
-        """A request is about its path. A reply is about its request's signature, so it fits no other request."""
+        """A request is about the last part of its path. A reply is about its request's signature, and fits no other."""
         return hmac.new(self._key, f"{about}\n".encode() + body, "sha256").hexdigest()
 
     def signed(self, about: str, body: bytes, signature: str) -> bool:
@@ -43,7 +43,12 @@ class Secret:
 
 
 class Message(BaseModel):
-    model_config = ConfigDict(defer_build=True, ser_json_bytes="base64", val_json_bytes="base64")
+    model_config = ConfigDict(
+        defer_build=True,
+        ser_json_bytes="base64",
+        val_json_bytes="base64",
+        ser_json_inf_nan="constants",  # Half precision can overflow. As null, it would spoil its whole batch's reply.
+    )
 
 
 def _of_bounded_length(post: Post) -> Post:
@@ -67,7 +72,7 @@ class ToScore(Message):
 
 class Scored(Message):
     assessments: list[Assessment] = []
-    error: str = ""  # Set if some post broke a model.
+    error: str = ""  # Set if some post broke a model, or its process died or hung.
 
 
 class ToRead(Message):
@@ -77,6 +82,7 @@ class ToRead(Message):
 
 
 class Read(Message):
-    transcript: Transcript
+    transcript: Transcript | None
+    error: str = ""  # Why there is none.
     has_second: bool
     notice: str

@@ -1,6 +1,7 @@
 """Models for a scoring process to import, which fail on cue."""
 
 import os
+import time
 
 from bot.scoring import ScorerUnavailable
 from models.assessment import DEFAULT_THRESHOLDS
@@ -8,7 +9,7 @@ from tests.support import TypoScorer
 
 
 class Fragile(TypoScorer):
-    """CRASH ends the process. After WEDGE nothing works, as when a GPU is lost."""
+    """CRASH ends the process, and HANG never returns. After WEDGE nothing works, as when a GPU is lost."""
 
     wedged = False
 
@@ -19,6 +20,10 @@ class Fragile(TypoScorer):
     def score(self, posts, thresholds=DEFAULT_THRESHOLDS):
         if any("CRASH" in post.body for post in posts):
             os._exit(1)
+        if any("HANG" in post.body for post in posts):
+            time.sleep(600)
+        if any(post.site.name == "chemistry" for post in posts):
+            raise ScorerUnavailable("Its weights are missing.")
         self.wedged |= any("WEDGE" in post.body for post in posts)
         if self.wedged:
             raise ScorerUnavailable("The device is lost.")

@@ -1,9 +1,12 @@
 """The bot and a worker, over HTTP on loopback."""
 
 import json
+import math
+import multiprocessing
 import os
 import subprocess
 import sys
+import time
 from contextlib import closing, contextmanager
 from types import SimpleNamespace
 
@@ -11,6 +14,7 @@ import pytest
 import requests
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from werkzeug.middleware.dispatcher import DispatcherMiddleware
 from werkzeug.wrappers import Response
 
 from bot.clock import Clock
@@ -20,11 +24,11 @@ from bot.errors import CopydeskError
 from bot.practice import sample_posts
 from bot.scoring import LocalScorer, ScorerUnavailable, WorkerDown, models_for, score_each
 from bot.serving import LARGEST_REQUEST, serve
-from bot.worker.client import RemoteScorer
+from bot.worker.client import RemoteReaders, RemoteScorer
 from bot.worker.pool import Pool
 from bot.worker.protocol import LONGEST_POST, MOST_POSTS, SECRET_VARIABLE, SIGNATURE, Secret
 from bot.worker.server import create_app
-from models.assessment import DEFAULT_THRESHOLDS
+from models.assessment import DEFAULT_THRESHOLDS, Assessment
 from models.post import Post, Site, site_named
 from models.screenshot.transcript import Transcript
 from tests.screenshot.drawn import FORMULA, as_bytes, screenshot
@@ -114,9 +118,7 @@ def test_requests_past_the_limits_are_refused(worker):
     def send(*bodies):
         posts = [{"site": {"name": "x"}, "body": body} for body in bodies]
         body = json.dumps({"posts": posts, "thresholds": DEFAULT_THRESHOLDS}).encode()
-        return requests.post(
-            f"{worker.url}/v1/score", body, headers={SIGNATURE: Secret(SECRET).sign("/v1/score", body)}
-        )
+        return requests.post(f"{worker.url}/v1/score", body, headers={SIGNATURE: Secret(SECRET).sign("score", body)})
 
     assert send("x" * LONGEST_POST).ok
     assert "at most 250,000 characters" in send("x" * (LONGEST_POST + 1)).json()["error"]
@@ -144,12 +146,31 @@ def test_a_post_keeps_its_pictures_while_the_worker_is_down(world, worker):
     with picture_host(as_bytes(screenshot())) as host:
         world.publish(f"{FAULTY}\r\n\r\n![]({host}/a.png)", site="math")
         bot = world.restart(scorer=worker.scorer, sites=["math"], pictures={"hosts": [host]})
-        worker.wire.on("read", lose_reply)
+        worker.wire.on("read|about", lose_reply, times=2)
         bot.poll()
         assert bot.read_pictures(slow=False).faults
         assert not bot.review.queue()
         world.wait(600)
         assert bot.read_pictures(slow=False).counts == {"proposed": 1}
+
+
+def test_a_picture_that_always_fails_holds_up_no_post(world, worker):
+    world.site.sites.append("math")
+    with picture_host(as_bytes(screenshot())) as host:
+        world.publish(f"{FAULTY}\r\n\r\n![]({host}/a.png)", site="math")
+        bot = world.restart(scorer=worker.scorer, sites=["math"], pictures={"hosts": [host]})
+        worker.wire.on("read", lambda forward: Response("Too large", 413), times=100)
+        bot.poll()
+        done = bot.read_pictures(slow=False)
+    assert done.counts == {"proposed": 1}
+    assert "HTTP 413" in done.faults[0]
+
+
+def test_a_second_reader_that_never_answers_leaves_the_first_reading(worker):
+    worker.wire.on("read", lose_reply, times=100)
+    readers, first = RemoteReaders(worker.scorer, time.sleep), Transcript(refusal="doubtful")
+    assert readers.reread([screenshot()], [first]) == [first]
+    assert "gave no answer" in readers.notice
 
 
 def test_a_draft_is_kept_in_its_form_while_the_worker_is_down(world):
@@ -172,20 +193,91 @@ def test_a_lost_device_makes_posts_wait_instead_of_breaking_them(monkeypatch):
         score_each(LocalScorer(ScoringSettings()), [Post(SITE, FAULTY)], DEFAULT_THRESHOLDS)
 
 
-def test_the_processes_keep_order_and_start_afresh_after_a_fault():
+@pytest.fixture(scope="module")
+def pool():
+    with closing(Pool(Fragile, 2)) as pool:
+        yield pool
+
+
+def test_the_processes_keep_order(pool):
     posts = [Post(SITE, "teh " * count) for count in range(150)]
-    with closing(Pool(Fragile, 2)) as pool, worker_with(pool) as worker:
+    with worker_with(pool) as worker:
         assert worker.scorer.describe() == f"typos, in 2 processes, at {worker.url}"
-        for cue, message in (("CRASH", "process died"), ("WEDGE", "device is lost")):
-            with pytest.raises(WorkerDown, match=message):
-                worker.scorer.score([Post(SITE, cue)])
-            assert worker.scorer.score(posts) == TypoScorer().score(posts)
+        assert worker.scorer.score(posts) == TypoScorer().score(posts)
+
+
+@pytest.mark.parametrize(("cue", "cause"), [("CRASH", "died"), ("HANG", "hung"), ("WEDGE", "device is lost")])
+def test_a_post_that_ruins_every_process_holds_up_no_other(world, pool, monkeypatch, cue, cause):
+    monkeypatch.setattr("bot.worker.pool._WORKING_SECONDS", 0.3)
+    world.publish(f"{FAULTY} {cue}", age=700)
+    world.publish()
+    with worker_with(pool) as worker:
+        done = world.restart(scorer=worker.scorer).poll()
+    assert +done.counts == {"seen": 2, "broken": 1, "proposed": 1}
+    assert cause in world.bot.store.value("select note from events where kind = 'fault'")
+
+
+def test_no_post_is_blamed_for_processes_that_were_killed(pool):
+    with worker_with(pool) as worker:
+        worker.scorer.score([Post(SITE, FAULTY)] * 8)
+        for process in multiprocessing.active_children():
+            process.kill()
+        assert worker.scorer.score([Post(SITE, FAULTY)])[0].changes
+
+
+def test_no_post_is_blamed_where_harmless_ones_fail_too(pool, monkeypatch):
+    with worker_with(pool) as worker, pytest.raises(WorkerDown, match="weights are missing"):
+        worker.scorer.score([Post(site_named("chemistry"), FAULTY)])
+
+    def refuse(_):
+        raise OSError("Cannot allocate memory")
+
+    monkeypatch.setattr("bot.worker.pool._Process._start", refuse)
+    with pytest.raises(ScorerUnavailable, match="allocate"):
+        Pool(Fragile, 1).score([Post(SITE, FAULTY)])
+
+
+def test_a_model_that_fails_to_load_late_makes_posts_wait(monkeypatch):
+    monkeypatch.setattr("models.latex.transformer.Transformer.load", lambda *_: 1 / 0)
+    with pytest.raises(ScorerUnavailable, match="ZeroDivisionError"):
+        LocalScorer(ScoringSettings()).score([Post(site_named("math"), "So sqrt(x) + y^2 = 1/3 holds for all x.")])
+
+
+def test_a_batch_that_always_times_out_goes_in_halves(worker):
+    def gateway(forward):
+        reply = forward()
+        return reply if len(json.loads(reply.data)["assessments"]) < 3 else Response("Timed out", 504)
+
+    worker.wire.on("score", gateway, times=20)
+    posts = [Post(SITE, "teh " * count) for count in range(9)]
+    assert worker.scorer.score(posts) == TypoScorer().score(posts)
+
+
+def test_a_number_that_overflowed_spoils_no_reply():
+    with worker_with(SimpleNamespace(score=lambda *_: [Assessment([], math.nan)])) as worker:
+        assert math.isnan(worker.scorer.score([Post(SITE, FAULTY)])[0].importance)
+
+
+def test_a_proxys_faults_are_not_taken_for_another_secret(worker):
+    with pytest.raises(WorkerDown, match="a proxy must take it off"):
+        RemoteScorer(WorkerSettings(url=f"{worker.url}/gpu"), Secret(SECRET)).describe()
+    with serve(DispatcherMiddleware(Response("Sign in", 401), {"/gpu": worker.wire})) as proxy:
+        assert RemoteScorer(WorkerSettings(url=f"{proxy}/gpu"), Secret(SECRET)).describe().startswith("typos")
+        with pytest.raises(WorkerDown, match="HTTP 401"):
+            RemoteScorer(WorkerSettings(url=proxy), Secret(SECRET)).describe()
 
 
 def test_health_fails_while_the_models_do(worker):
     with pytest.raises(WorkerDown):
         worker.scorer.score([Post(SITE, "WEDGE")])
     assert requests.get(f"{worker.url}/health").status_code == 503
+
+
+def test_strangers_cannot_keep_the_models_busy():
+    tries = []
+    with worker_with(SimpleNamespace(describe=lambda: tries.append(1))) as worker:
+        assert all(requests.get(f"{worker.url}/health").ok for _ in range(10))
+    assert len(tries) == 1
 
 
 def test_the_command_serves_the_shipped_models_to_a_bot_that_never_loads_torch(world, tmp_path):
