@@ -1,7 +1,9 @@
 """Copying the database while others go on writing to it, and putting a copy back."""
 
+import glob
 import json
 import os
+import shutil
 import sqlite3
 import tempfile
 import time
@@ -15,7 +17,6 @@ from bot.status.vitals import is_running, lock_path
 
 _ACTOR = "a restore from backup"
 _PARTS = ("", "-wal", "-shm", "-journal")
-_PAGES = 4096  # Between two steps, a signal gets in.
 
 
 class BackupFailed(CopydeskError):
@@ -49,18 +50,27 @@ def restore(backup: Path, database: Path) -> Path | None:
     return aside if aside.exists() else None
 
 
+def discard_drafts(target: Path) -> None:
+    """For a process that is about to be ended in the middle of a copy."""
+    target = target.resolve()
+    for folder in target.parent.glob(f"{glob.escape(_draft_prefix(target))}*"):
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def _draft_prefix(target: Path) -> str:
+    return f".{target.name}.{os.getpid()}."
+
+
 @contextmanager
 def _checked_copy(source: Path, target: Path) -> Iterator[Path]:
     """A private file on the target's disk, for the block to move into place."""
     try:
-        with tempfile.TemporaryDirectory(dir=target.parent, prefix=f".{target.name}.") as folder:
+        with tempfile.TemporaryDirectory(dir=target.parent, prefix=_draft_prefix(target)) as folder:
             draft = Path(folder, "copy")
             draft.touch(mode=0o600)
             with closing(_connect(source)) as live, closing(_connect(draft)) as copy:
-                live.execute("begin")  # Holds one version, or each write of the bot's would start the copy again.
                 live.execute("select count(*) from proposals").fetchall()
-                live.backup(copy, pages=_PAGES, progress=lambda *_: None)
-                live.execute("rollback")
+                live.backup(copy)  # In one step, and so of one moment.
                 _make_safe_to_restore(copy)
             _verify(draft, source)
             with draft.open("r+b") as file:
@@ -103,7 +113,6 @@ def _make_safe_to_restore(copy: sqlite3.Connection) -> None:
 
 def _verify(draft: Path, database: Path) -> None:
     with closing(_connect(draft)) as copy:
-        copy.set_progress_handler(lambda: None, 100_000)  # Lets a signal in.
         [(verdict,)] = copy.execute("pragma integrity_check(1)")
     if verdict != "ok":
         raise BackupFailed(f"The copy is damaged, so {database} may be too. Nothing was replaced. {verdict}")

@@ -1,8 +1,8 @@
 """`copydesk status`, `backup` and `restore`."""
 
 import json
-import signal
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,7 +10,7 @@ import typer
 
 from bot.cli.options import ConfigFile, existing_database
 from bot.cli.plain import inert
-from bot.cli.process import until_stopped
+from bot.cli.stopping import stoppable
 from bot.errors import CopydeskError
 
 if TYPE_CHECKING:
@@ -64,16 +64,15 @@ def backup(
 
     Example: copydesk backup ~/copydesk-backup.db
     """
-    from bot.backup import back_up
+    from bot.backup import back_up, discard_drafts
     from bot.config import load_config
     from bot.labels import megabytes
 
     database = existing_database(load_config(config))
-    with until_stopped(again=signal.SIG_IGN):  # Or the half-written copy would be left lying.
+    with stoppable() as stop:
+        stop.tidy = partial(discard_drafts, file)
         back_up(database, file)
-        print(inert(f"Copied {database} to {file} ({megabytes(file.stat().st_size)}), and checked the copy."))
-        return
-    raise CopydeskError("Stopped. No half-written copy is left.")
+    print(inert(f"Copied {database} to {file} ({megabytes(file.stat().st_size)}), and checked the copy."))
 
 
 def restore(
@@ -88,7 +87,9 @@ def restore(
     from bot.config import load_config
 
     database = load_config(config).database_path
-    aside = copies.restore(file, database)
+    with stoppable() as stop:
+        stop.tidy = partial(copies.discard_drafts, database)
+        aside = copies.restore(file, database)
     print(inert(f"Restored {database}." + (f" What it held is now in {aside}." if aside else "")))
     print("Sending is paused. Look over the approved edits at the desk, then run `copydesk pause --resume`.")
 

@@ -1,4 +1,4 @@
-"""What Ctrl-C and SIGTERM do to a bot.
+"""What Ctrl-C and SIGTERM do to a command that must end cleanly.
 
 The store is safe from a kill at any moment, so a stop never needs to wait long. An exception raised in the middle of
 whatever is running, such as an import of torch, would be swallowed or leave a traceback, so none is.
@@ -18,7 +18,7 @@ from bot.clock import Stopping
 
 log = logging.getLogger(__name__)
 
-SIGNALS = (signal.SIGINT, signal.SIGTERM)
+_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 _GRACE_SECONDS = 2
 _LONGEST_SECONDS = 8  # Docker kills after ten.
 
@@ -66,7 +66,7 @@ class Stop:
 def _next_signal(signals: socket.socket) -> int:
     """0 once the other end is closed."""
     while byte := signals.recv(1):
-        if byte[0] in SIGNALS:
+        if byte[0] in _SIGNALS:
             return byte[0]
     return 0
 
@@ -77,7 +77,7 @@ def stoppable(status: int | None = None) -> Iterator[Stop]:
     stop, (signals, wakeup) = Stop(status), socket.socketpair()
     wakeup.setblocking(False)
     former_wakeup = signal.set_wakeup_fd(wakeup.fileno())
-    former = {number: signal.signal(number, lambda *_: None) for number in SIGNALS}
+    former = {number: signal.signal(number, lambda *_: None) for number in _SIGNALS}
     watcher = threading.Thread(target=stop.watch, args=[signals], name="stop", daemon=True)
     watcher.start()
     try:

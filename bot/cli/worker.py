@@ -1,14 +1,14 @@
 """`copydesk worker`: the models, served to a bot on another machine."""
 
 import logging
-from contextlib import closing
 from functools import partial
 from typing import Annotated
 
 import typer
 
 from bot.cli.options import ConfigFile
-from bot.cli.process import announce_and_wait, log_to_stderr, until_stopped
+from bot.cli.process import announce_and_wait, log_to_stderr
+from bot.cli.stopping import stoppable
 
 log = logging.getLogger(__name__)
 
@@ -25,20 +25,21 @@ def worker(
 
     Example: copydesk worker --host 0.0.0.0
     """
-    from bot.config import load_config
-    from bot.pictures.readers import Readers
-    from bot.scoring import LocalScorer
-    from bot.serving import serve
-    from bot.worker.pool import Pool
-    from bot.worker.protocol import Secret
-    from bot.worker.server import create_app
+    with stoppable(status=0) as stop:
+        from bot.config import load_config
+        from bot.pictures.readers import Readers
+        from bot.scoring import LocalScorer
+        from bot.serving import serve
+        from bot.worker.pool import Pool
+        from bot.worker.protocol import Secret
+        from bot.worker.server import create_app
 
-    log_to_stderr()
-    settings, secret = load_config(config), Secret.from_environment()
-    host, port = host or settings.worker.host, settings.worker.port if port is None else port
-    pool = Pool(partial(LocalScorer, settings.scoring), processes or settings.worker.processes)
-    with until_stopped(), closing(pool):
+        log_to_stderr()
+        settings, secret = load_config(config), Secret.from_environment()
+        host, port = host or settings.worker.host, settings.worker.port if port is None else port
+        pool = Pool(partial(LocalScorer, settings.scoring), processes or settings.worker.processes)
+        stop.tidy = pool.close
         log.info("Models: %s.", pool.describe())
         app = create_app(secret, pool, Readers(settings), settings.pictures.max_pixels)
         with serve(app, host, port, port_setting="worker.port", threads=_THREADS) as address:
-            announce_and_wait(f"Worker: {address}")
+            announce_and_wait(f"Worker: {address}", stop.asked)

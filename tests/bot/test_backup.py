@@ -26,8 +26,7 @@ def test_a_backup_is_one_private_file_that_holds_everything(world, tmp_path):
     assert pause_of(world.bot.store) is None
 
 
-def test_it_is_consistent_while_another_writes(world, tmp_path, monkeypatch):
-    monkeypatch.setattr("bot.backup._PAGES", 1)
+def test_it_is_consistent_while_another_writes(world, tmp_path):
     store, finished = world.bot.store, threading.Event()
     add_history(store, ["math"], posts=1000)
     store.remember("first", 0)

@@ -20,6 +20,7 @@ from tests.support import wait_until
 # The typo scorer in place of the models. It never returns from the step that STUCK_IN names, and swallows interrupts.
 LAUNCHER = """
 import os, pathlib, time
+import bot.backup
 from bot.cli import main
 from bot.scoring import LocalScorer
 from tests.support import TypoScorer
@@ -33,6 +34,7 @@ def step(name, result):
             pass
     return result
 
+bot.backup._verify = lambda *_: step("checking", None)
 LocalScorer.describe = lambda self: step("loading", "typos")
 LocalScorer.score = lambda self, posts, thresholds: step("scoring", TypoScorer().score(posts, thresholds))
 main()
@@ -59,7 +61,7 @@ def start(world, tmp_path, monkeypatch, pytestconfig):
             program = ["-X", "importtime", "-m", "bot.cli"] if real_models else ["-c", LAUNCHER]
             pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
             process = started.enter_context(
-                subprocess.Popen([sys.executable, *program, command], cwd=tmp_path, **pipes)
+                subprocess.Popen([sys.executable, *program, *command.split()], cwd=tmp_path, **pipes)
             )
             started.callback(process.kill)
             if stuck_in:
@@ -100,8 +102,9 @@ def read_until(stream, text):
     assert any(text in line for line in stream)
 
 
-@pytest.mark.parametrize(("command", "status"), [("run", 0), ("poll", 130)])
-def test_while_the_real_models_load(start, world, command, status):
+@pytest.mark.parametrize(("command", "status"), [("run", 0), ("poll", 130), ("worker --port=0 --processes=1", 0)])
+def test_while_the_real_models_load(start, world, monkeypatch, command, status):
+    monkeypatch.setenv("COPYDESK_WORKER_SECRET", "x" * 16)
     world.publish()
     process = start(command, real_models=True)
     read_until(process.stderr, "torch._C")
@@ -174,6 +177,13 @@ def test_a_bot_is_seen_to_run_until_it_stops_or_is_killed(start, world):
         end(process)
         ended(process)
         assert (vitals.is_running(world.database), bool(vitals.latest_run(store).stopped_at)) == (False, stops_cleanly)
+
+
+def test_a_backup_that_is_cut_short_leaves_no_files(start, tmp_path):
+    process = start("backup scratch/[copy].db", stuck_in="checking")
+    assert [*tmp_path.glob("scratch/*")]
+    process.terminate()
+    assert (ended(process), [*tmp_path.glob("scratch/*")]) == (143, [])
 
 
 def test_the_demo_leaves_no_files_even_when_it_is_cut_short(start, tmp_path):
