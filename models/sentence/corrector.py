@@ -15,8 +15,9 @@ from models.sentence.int8 import Ranges, int8_layers, measure_ranges
 from models.sentence.model import Model
 from models.sentence.network import Batch, collate
 from models.sentence.noise import pleasantry_drafts
+from models.sentence.tagged import Tagged
 from models.sentence.title_labels import label_drafts
-from models.sentence.wording import Wording
+from models.sentence.wording import wording_drafts
 
 _PIECES_PER_CPU_PASS, _PIECES_PER_GPU_PASS = 768, 16_384  # On a CPU, the states should fit the core's cache.
 _EDITORS_SAY = 0.65  # The weight of the second reading of a title.
@@ -82,11 +83,11 @@ class Corrector:
         """Alone, a thorough corrector changes more in a title than editors care to, and editors start rewrites."""
         odds = {head: thorough[head] ** (1 - _EDITORS_SAY) * usual[head] ** _EDITORS_SAY + 1e-12 for head in usual}
         agreed = {head: odds[head] / odds[head].sum(axis=1, keepdims=True) for head in odds}
-        yield from Wording(title, agreed, self._model.tags, self._model.lexicon).drafts()
+        yield from wording_drafts(Tagged(title, agreed, self._model.tags, self._model.lexicon))
         yield from label_drafts(title, usual["word"][:, self._model.tags.heads["word"].index("delete")], post.tags)
 
     def _body_drafts(self, post: Post, body: Reading, chances: Chances) -> Iterator[Draft]:
-        yield from Wording(body, chances, self._model.tags, self._model.lexicon).drafts()
+        yield from wording_drafts(Tagged(body, chances, self._model.tags, self._model.lexicon))
         yield from pleasantry_drafts(body, chances["word"][:, self._model.tags.heads["word"].index("noise")])
         if post.site.programming:
             yield from code_drafts(body, chances["code"])
