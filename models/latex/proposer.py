@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 from models.assessment import DEFAULT_THRESHOLDS
 from models.latex import check, dollars, tex
+from models.latex.candidates import Candidate, SpanReader
 from models.latex.context import Context
-from models.latex.drafts import Draft, Drafter
 from models.latex.repairs import is_prose, repair
 from models.latex.restraint import Restraint, is_code
 from models.latex.tokens import Token, sentences_in, tokens_in
@@ -33,10 +33,10 @@ class _Text:
 
     post: int
     field: Field
-    drafter: Drafter
+    reader: SpanReader
     sentences: list[list[Token]]
     repairs: list[Change]
-    drafts: list[Draft]
+    candidates: list[Candidate]
 
 
 class LatexProposer:
@@ -65,9 +65,10 @@ class LatexProposer:
         for (text, tokens), spans in zip(sentences, found, strict=True):
             for first, last, probability in spans:
                 if probability >= _LEAST_PROBABILITY:
-                    text.drafts += text.drafter.drafts(tokens[first:last], probability)
+                    text.candidates += text.reader.candidates(tokens[first:last], probability)
 
-        typed = list(dict.fromkeys(draft.typed for text in texts for draft in text.drafts if _needs_rewriting(draft)))
+        found = (candidate for text in texts for candidate in text.candidates)
+        typed = list(dict.fromkeys(candidate.typed for candidate in found if _needs_rewriting(candidate)))
         beams = dict(zip(typed, self._transformer.translate(typed), strict=True)) if typed else {}
         proposals: list[list[Change]] = [[] for _ in posts]
         for text in texts:
@@ -84,14 +85,14 @@ def _texts(number: int, post: Post) -> Iterator[_Text]:
     context, restraint = Context.of(whole), Restraint.of(post.site, whole, formulas)
 
     for name, layout in zip(FIELDS, layouts, strict=True):
-        text = _Text(number, name, Drafter(layout, delimiter, context, restraint), [], [], [])
+        text = _Text(number, name, SpanReader(layout, delimiter, context, restraint), [], [], [])
         for _, block in groupby(layout.lines, key=lambda line: line.block):
             _read_paragraph(text, Layout(layout.text, layout.protected, list(block)))
         yield text
 
 
 def _read_paragraph(text: _Text, paragraph: Layout) -> None:
-    delimiter, context = text.drafter.delimiter, text.drafter.context
+    delimiter, context = text.reader.delimiter, text.reader.context
     start, end = paragraph.lines[0].start, paragraph.lines[-1].end
     spans = paragraph.spans_in(start, end)
     solid = [span for span in spans if span.zone != Zone.MARKUP]
@@ -110,7 +111,7 @@ def _read_paragraph(text: _Text, paragraph: Layout) -> None:
         if span.zone == Zone.MATH and start <= span.start and span.end <= end:
             text.repairs += _repaired(text, span)
     for first, last in [] if is_code(prose) else sentences_in(paragraph):
-        worth_reading = text.drafter.restraint.worth_reading(prose[first - start : last - start])
+        worth_reading = text.reader.restraint.worth_reading(prose[first - start : last - start])
         if worth_reading and (tokens := tokens_in(paragraph, first, last, delimiter)):
             text.sentences.append(tokens)
 
@@ -125,14 +126,14 @@ def _blanked(text: str, start: int, end: int, spans: list[Span]) -> str:
 
 
 def _repaired(text: _Text, span: Span) -> Iterator[Change]:
-    source = text.drafter.layout.text[span.start : span.end]
+    source = text.reader.layout.text[span.start : span.end]
     mark = next(
-        (mark for mark in ("$$", text.drafter.delimiter) if source.startswith(mark) and source.endswith(mark)), ""
+        (mark for mark in ("$$", text.reader.delimiter) if source.startswith(mark) and source.endswith(mark)), ""
     )
     latex = source[len(mark) : len(source) - len(mark)]
     if (
         (mark or source.startswith(r"\begin"))
-        and (mended := repair(latex, text.drafter.context))
+        and (mended := repair(latex, text.reader.context))
         and not is_prose(latex)
     ):
         yield _repair(text.field, span.start, span.end, mark + mended.latex + mark, mended.confidence, mended.reasons)
@@ -142,25 +143,27 @@ def _repair(name: Field, start: int, end: int, latex: str, confidence: float, re
     return Change(name, start, end, latex, Kind.LATEX_REPAIR, confidence, f"Faulty formula: {'; '.join(reasons[:3])}")
 
 
-def _needs_rewriting(draft: Draft) -> bool:
+def _needs_rewriting(candidate: Candidate) -> bool:
     """Whether there is more to do than put the text between delimiters."""
-    return check.write(check.usual_choices(draft.reading)).replace(" ", "") != draft.typed.replace(" ", "")
+    return check.write(check.usual_choices(candidate.reading)).replace(" ", "") != candidate.typed.replace(" ", "")
 
 
 def _changes(text: _Text, beams: "dict[str, list[Candidate]]") -> list[Change]:
-    layout, mark = text.drafter.layout, text.drafter.delimiter
+    layout, mark = text.reader.layout, text.reader.delimiter
     written: list[Change] = []
-    for draft in text.drafts:
+    for candidate in text.candidates:
         # The first beam that passes the check settles each choice that the table leaves open.
-        matches = (check.match(draft.reading, beam.latex) for beam in beams.get(draft.typed, []))
+        matches = (check.match(candidate.reading, beam.latex) for beam in beams.get(candidate.typed, []))
         choices = next(filter(None, matches), None)
-        confidence = draft.probability * (_AGREED if choices or not _needs_rewriting(draft) else _GRAMMAR_ALONE)
-        latex = draft.filled(check.write(choices or check.usual_choices(draft.reading)))
-        if tex.parses(latex, text.drafter.context.macros):
-            joined = any(span.zone == Zone.MATH for span in layout.spans_in(draft.start, draft.end))
+        confidence = candidate.probability * (_AGREED if choices or not _needs_rewriting(candidate) else _GRAMMAR_ALONE)
+        latex = candidate.filled(check.write(choices or check.usual_choices(candidate.reading)))
+        if tex.parses(latex, text.reader.context.macros):
+            joined = any(span.zone == Zone.MATH for span in layout.spans_in(candidate.start, candidate.end))
             kind = Kind.LATEX_REPAIR if joined else Kind.LATEXIFY
             reason = "One formula, typed in pieces" if joined else "Mathematics in plain text"
-            written.append(Change(text.field, draft.start, draft.end, mark + latex + mark, kind, confidence, reason))
+            written.append(
+                Change(text.field, candidate.start, candidate.end, mark + latex + mark, kind, confidence, reason)
+            )
 
     written = _with_stars_paired(written, layout)
     # A join has its pieces' repairs in it. It takes their place unless it is too doubtful to be shown.

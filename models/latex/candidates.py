@@ -1,4 +1,4 @@
-"""From the tagger's spans to drafts: stretches of a post that read plainly as one formula each."""
+"""From the tagger's spans to candidates: stretches of a post that read plainly as one formula each."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -23,7 +23,7 @@ _FAR_REACHING = re.compile(
 
 
 @dataclass(frozen=True, slots=True)
-class Draft:
+class Candidate:
     start: int
     end: int
     typed: str  # With FORMULA for each of `pieces`.
@@ -37,16 +37,16 @@ class Draft:
 
 
 @dataclass(frozen=True, slots=True)
-class Drafter:
+class SpanReader:
     layout: Layout
     delimiter: str
     context: Context
     restraint: Restraint
 
-    def drafts(self, tokens: Sequence[Token], probability: float) -> Iterator[Draft]:
+    def candidates(self, tokens: Sequence[Token], probability: float) -> Iterator[Candidate]:
         for part in map(_trimmed, self._parts(_trimmed(tokens))):
-            if part and (len(part) > 1 or not part[0].is_formula) and (draft := self._draft(part, probability)):
-                yield draft
+            if part and (len(part) > 1 or not part[0].is_formula) and (candidate := self._candidate(part, probability)):
+                yield candidate
 
     def _source(self, token: Token) -> str:
         return (inline_source(self.layout.text[token.start : token.end], self.delimiter) or "").strip()
@@ -88,7 +88,7 @@ class Drafter:
         )
         return ends and starts
 
-    def _draft(self, tokens: Sequence[Token], probability: float) -> Draft | None:
+    def _candidate(self, tokens: Sequence[Token], probability: float) -> Candidate | None:
         text, start, end = self.layout.text, tokens[0].start, tokens[-1].end
         if any(is_emphasis(text, span) for span in self.layout.spans_in(start, end)):
             return None
@@ -121,7 +121,7 @@ class Drafter:
         except Unclear:
             return None
         # These are words far more often than variables, so the tagger must be much surer of them.
-        return Draft(start, end, typed, pieces, reading, probability ** (3 if typed in ("a", "A", "I", "i") else 1))
+        return Candidate(start, end, typed, pieces, reading, probability ** (3 if typed in ("a", "A", "I", "i") else 1))
 
 
 def _trimmed(tokens: Sequence[Token]) -> Sequence[Token]:
