@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from bot.words import Gap, as_typed, gaps, tokens
 from models.post import Change, Field, Kind, Post
+from models.post.change import collide, reading_order
 from models.post.pictures import removes_definition, uses_definition
 
 MAX_PLACES = 100  # Typing that differs in more places than this is a rewrite, and counts as one edit.
@@ -29,7 +30,7 @@ class Typed:
     on: bool = True
 
 
-Edit = Change | Typed
+AnyChange = Change | Typed
 
 
 class _Piece(NamedTuple):
@@ -38,16 +39,7 @@ class _Piece(NamedTuple):
     start: int
     end: int
     text: str
-    edit: Edit | None
-
-
-def collide(one: Edit, other: Edit) -> bool:
-    same_place = (one.start, one.end) == (other.start, other.end)
-    return one.field == other.field and (same_place or (one.start < other.end and other.start < one.end))
-
-
-def in_reading_order(edits: Iterable[Edit]) -> list[Edit]:
-    return sorted(edits, key=lambda edit: (edit.field != "title", edit.start, edit.end))
+    edit: AnyChange | None
 
 
 @dataclass(frozen=True)
@@ -61,10 +53,10 @@ class Draft:
         return next((typed for typed in self.typed if typed.on and collide(typed, change)), None)
 
     @cached_property
-    def applied(self) -> list[Edit]:
+    def applied(self) -> list[AnyChange]:
         """The edits that make the text. Typing takes the place of any change under it."""
         changes = [change for change in self._switched_on if not self.typing_over(change)]
-        return in_reading_order([*changes, *(typed for typed in self.typed if typed.on)])
+        return sorted([*changes, *(typed for typed in self.typed if typed.on)], key=reading_order)
 
     @cached_property
     def kept(self) -> list[Change]:
@@ -80,7 +72,12 @@ class Draft:
     def has_own_words(self) -> bool:
         return any(typed.on for typed in self.typed)
 
-    def toggled(self, edit: Edit) -> "Draft":
+    def positions(self, chosen: Iterable[Change]) -> frozenset[int]:
+        """Where these stand in `changes`, which is how the store and the pages name them."""
+        chosen = set(chosen)
+        return frozenset(at for at, change in enumerate(self.changes) if change in chosen)
+
+    def toggled(self, edit: AnyChange) -> "Draft":
         """The draft with one edit switched. Switching on a change that was typed over switches that typing off."""
         if isinstance(edit, Typed):
             return replace(self, typed=tuple(replace(t, on=not t.on) if t == edit else t for t in self.typed))
@@ -117,7 +114,7 @@ class Draft:
         rest = replace(self, off=self.off | removals).edited
         return [c for c in changes if c not in removals or not uses_definition(rest, self.post.body[c.start : c.end])]
 
-    def _with(self, new: Typed, absorbed: list[Edit]) -> "Draft":
+    def _with(self, new: Typed, absorbed: list[AnyChange]) -> "Draft":
         """The draft with typing that holds the text of the `absorbed` edits as well."""
         others = tuple(typed for typed in self.typed if not collide(typed, new) and typed not in absorbed)
         under = [change for change in self.changes if collide(change, new)]
@@ -147,7 +144,7 @@ class Draft:
         proposed, made = self._balance(change), self._balance(typed)
         return bool(+proposed or -proposed) and +proposed <= +made and -proposed <= -made
 
-    def _balance(self, edit: Edit) -> Counter[str]:
+    def _balance(self, edit: AnyChange) -> Counter[str]:
         """How many of each token the edit adds, or takes away."""
         balance = Counter(tokens(edit.replacement))
         balance.subtract(tokens(self.post.text(edit.field)[edit.start : edit.end]))
@@ -164,7 +161,7 @@ def _past_lone_returns(text: str, found: list[Gap]) -> list[Gap]:
     return widened
 
 
-def _onto_original(pieces: list[_Piece], current: str, found: list[Gap]) -> list[tuple[Gap, list[Edit]]]:
+def _onto_original(pieces: list[_Piece], current: str, found: list[Gap]) -> list[tuple[Gap, list[AnyChange]]]:
     """Gaps in the current text as gaps in the original, each with the edits that it meets and takes in."""
     starts = [0, *accumulate(len(piece.text) for piece in pieces)]
     edits = [(starts[at], starts[at + 1], piece) for at, piece in enumerate(pieces) if piece.edit]

@@ -6,30 +6,35 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
-from bot import drafting
 from bot.config import Config, Rules
+from bot.drafting import Draft
+from bot.labels import counted
 from bot.store import Edit, Proposal, SitePost, Store
-from models.post import Change, Post
+from models.post import Change, Post, Site
 from models.post.pictures import lost_definitions
 from models.post.summary import summarise
 
 
-class Draft(NamedTuple):
+class Composed(NamedTuple):
     edit: Edit
     kept: frozenset[int]  # Positions of the changes that the edit holds.
     problems: list[str]  # Why the site would refuse it.
 
 
+def model_site(config: Config, store: Store, name: str) -> Site:
+    """The site's facts, with what the API has said of its MathJax."""
+    return config.site(name, mathjax=name in store.recall("mathjax sites", ()))
+
+
 def model_post(config: Config, store: Store, post: SitePost) -> Post:
     """The post as models see it."""
-    site = config.site(post.site, mathjax=post.site in store.recall("mathjax sites", ()))
-    return Post(site, post.body, post.own_title, post.tags)
+    return Post(model_site(config, store, post.site), post.body, post.own_title, post.tags)
 
 
-def stored_draft(post: Post, proposal: Proposal) -> drafting.Draft:
+def stored_draft(post: Post, proposal: Proposal) -> Draft:
     """The switches and typing that give the stored edit, which holds a reviewer's choices once one has decided."""
     off = frozenset(change for at, change in enumerate(proposal.changes) if at not in proposal.kept)
-    draft = drafting.Draft(post, proposal.changes, off)
+    draft = Draft(post, proposal.changes, off)
     return draft.retyped("title", proposal.edit.title).retyped("body", proposal.edit.body)
 
 
@@ -41,19 +46,28 @@ def compose(
     title: str | None = None,
     body: str | None = None,
     summary: str | None = None,
-) -> Draft:
+) -> Composed:
     """The edit made of the changes at the positions in `keep`. Typed text takes the place of what they would give."""
-    text = drafting.Draft(post, changes, off=frozenset(changes).difference(changes[position] for position in keep))
+    draft = Draft(post, changes, off=frozenset(changes).difference(changes[position] for position in keep))
     if title is not None and post.title:
-        text = text.retyped("title", one_line(title))
+        draft = draft.retyped("title", one_line(title))
     if body is not None:
-        text = text.retyped("body", body)
+        draft = draft.retyped("body", body)
 
+    edit = edit_of(config, draft, summary)
+    return Composed(edit, draft.positions(draft.kept), broken_rules(config.rules, post, edit))
+
+
+def edit_of(config: Config, draft: Draft, summary: str | None = None) -> Edit:
+    """What would be sent. With no summary given, one is written from the changes."""
     if summary is None:
-        summary = summary_of(config, text.kept, text.has_own_words)
-    edit, kept = Edit(text.edited.title, text.edited.body, one_line(summary)), set(text.kept)
-    positions = frozenset(position for position, change in enumerate(changes) if change in kept)
-    return Draft(edit, positions, broken_rules(config.rules, post, edit))
+        summary = _summary(config, draft.kept, draft.has_own_words)
+    return Edit(draft.edited.title, draft.edited.body, one_line(summary))
+
+
+def own_summary(config: Config, draft: Draft, edit: Edit) -> str | None:
+    """The edit's summary, if a person wrote it."""
+    return None if edit.summary == edit_of(config, draft).summary else edit.summary
 
 
 def one_line(text: str) -> str:
@@ -86,10 +100,10 @@ def broken_rules(rules: Rules, post: Post, edit: Edit) -> list[str]:
 def _length(name: str, length: int, least: int, most: int) -> list[str]:
     if least <= length <= most:
         return []
-    return [f"The {name} has {length:,} characters; the site wants {least:,} to {most:,}."]
+    return [f"The {name} has {counted(length, 'character')}; the site wants {least:,} to {most:,}."]
 
 
-def summary_of(config: Config, changes: list[Change], typed: bool) -> str:
+def _summary(config: Config, changes: list[Change], typed: bool) -> str:
     parts = [summarise(changes)] if changes else []
     if typed:
         parts.append("made other edits by hand" if parts else "Edited by hand")

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
 from bot.config import Config
-from bot.edits import Draft, broken_rules, compose, model_post, one_line
+from bot.edits import Composed, broken_rules, compose, model_post, one_line
 from bot.errors import CopydeskError
 from bot.holds import why_held
 from bot.store import LOCAL_EDITOR, Edit, Event, IllegalMove, NoSuchProposal, Proposal, State, Store, claims
@@ -172,7 +172,7 @@ class Review:
         body: str | None = None,
         summary: str | None = None,
         exact: Edit | None = None,
-    ) -> Draft:
+    ) -> Composed:
         """What approving with these choices would send. It only reads.
 
         `keep` holds positions in `proposal.changes`. A title or body takes the place of what the changes give, and a
@@ -190,7 +190,7 @@ class Review:
         if not keep <= set(range(len(proposal.changes))):
             raise RulesBroken([f"Proposal {proposal.id} has no such change: it has {len(proposal.changes)}."])
         if exact:
-            return Draft(exact, keep, broken_rules(self.config.rules, post, exact))
+            return Composed(exact, keep, broken_rules(self.config.rules, post, exact))
         return compose(self.config, post, proposal.changes, keep, title, body, summary)
 
     def approve(self, proposal_id: int, **choices: Any) -> Proposal:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from bot.config import Config
-from bot.edits import broken_rules, model_post, one_line, stored_draft, summary_of
+from bot.edits import broken_rules, edit_of, model_post, own_summary, stored_draft
 from bot.policy import Policy, rated
 from bot.store import Edit, PostStatus, Proposal, State, Store
 from bot.store.claims import holders
@@ -79,9 +79,7 @@ def _sifted(config: Config, store: Store, proposal: Proposal) -> _Sifted:
     if withheld != proposal.withheld:
         old = stored_draft(post, proposal)
         new = replace(old, off=frozenset(change for at, change in changes.items() if at not in kept))
-        generated = edit.summary == one_line(summary_of(config, old.kept, old.has_own_words))
-        summary = summary_of(config, new.kept, new.has_own_words) if generated else edit.summary
-        edit = Edit(new.edited.title, new.edited.body, one_line(summary))
+        edit = edit_of(config, new, own_summary(config, old, edit))
         rating = rated(post, [change for at, change in changes.items() if at not in withheld], rating)
 
     sendable = not (withheld and broken_rules(config.rules, post, edit))

@@ -16,8 +16,6 @@ if TYPE_CHECKING:
     from models.assessment import Assessment, Scorer
     from models.post import Post
 
-_NEEDS = ("code_format", "text_format", "link", "image")
-
 
 def check(
     file: Annotated[Path | None, typer.Argument(help="The draft's Markdown. By default, standard input.")] = None,
@@ -102,6 +100,7 @@ def checked(config: "Config", scorer: "Scorer", posts: Sequence["Post"]) -> list
 def _as_json(post: "Post", assessment: "Assessment") -> dict[str, Any]:
     from dataclasses import asdict
 
+    from models.edit_types.hints import NEEDS
     from models.post.summary import summarise
 
     edited = post.edited(assessment.changes)
@@ -113,7 +112,7 @@ def _as_json(post: "Post", assessment: "Assessment") -> dict[str, Any]:
         "title": edited.title,
         "body": edited.body,
         "changes": [asdict(change) for change in assessment.changes],
-        "needs": {name: {} for name in _NEEDS} | needs,
+        "needs": {name: {} for name in NEEDS} | needs,
         "importance": assessment.importance,
         "summary": summarise(assessment.changes),
     }

@@ -83,7 +83,6 @@ def _dump_posts(path: Path) -> Iterator[Post]:
 
 
 def _json_posts(config: Config, path: Path) -> Iterator[Post]:
-
     with path.open("rb") as stream:
         for number, line in enumerate((line for lines in line_batches(stream) for line in lines), 1):
             try:

@@ -10,8 +10,9 @@ from flask.typing import ResponseReturnValue
 from jinja2 import StrictUndefined
 from werkzeug.exceptions import HTTPException
 
-from bot.desk import account, admin, check, health, lists, pictures, proposal, reports, wording
+from bot.desk import account, admin, check, health, lists, pictures, proposal, reports
 from bot.desk.context import Desk, chosen_site, desk, link, narrowing
+from bot.desk.filters import FILTERS
 from bot.desk.navigation import tabs
 from bot.desk.security import csrf, protect
 from bot.errors import CopydeskError
@@ -25,6 +26,14 @@ from bot.team import Role
 from bot.tokens import Tokens
 from models.assessment import Assessment, Scorer
 from models.post import Kind, Post
+
+_ERRORS = {
+    401: "You are signed out. Sign in again in another tab, then reload this page: your text is kept.",
+    404: "There is no page at this address.",
+    405: "This address belongs to a button, and is not a page.",
+    413: "That is far more text than any site takes.",
+    500: "Copydesk ran into a fault of its own. The terminal that runs it has the details.",
+}
 
 
 def create_app(
@@ -67,7 +76,7 @@ def create_app(
     for part in (lists, proposal, pictures, check, reports, admin, account, health):
         app.register_blueprint(part.pages)
 
-    app.jinja_env.filters.update(wording.FILTERS)
+    app.jinja_env.filters.update(FILTERS)
     app.jinja_env.globals.update(link=link, csrf=csrf, tabs=tabs, pause_of=pause_of)
     app.jinja_env.globals.update(Reason=Reason, Role=Role, State=State)
     app.context_processor(_for_every_page)
@@ -85,7 +94,7 @@ def _explain(error: HTTPException | CopydeskError) -> ResponseReturnValue:
     """The page says nothing of the queue and holds no token, since the caller may be a stranger."""
     if isinstance(error, HTTPException):
         status = error.code or 500
-        message = wording.ERRORS.get(status, error.description)
+        message = _ERRORS.get(status, error.description)
     else:
         status, message = 404 if isinstance(error, NoSuchProposal) else 409, str(error)
     if request.is_json:

@@ -8,8 +8,9 @@ from flask import abort, get_template_attribute, request
 from pydantic import BaseModel, Field, ValidationError
 
 from bot.desk.sheet import Sheet, keyed
-from bot.drafting import Draft, Typed, collide, in_reading_order
+from bot.drafting import Draft, Typed
 from bot.words import as_typed
+from models.post.change import collide, reading_order
 
 MAX_TYPED = 80_000  # Above every site's limit, so that the site's own is what a reviewer normally meets.
 
@@ -42,7 +43,7 @@ class Work(BaseModel):
     def applied_to(self, blank: Draft) -> Draft:
         post, typed = blank.post, tuple(self.saved.typed)
         fits = all(0 <= edit.start <= edit.end <= len(post.text(edit.field)) for edit in typed)
-        if not fits or any(collide(*pair) for pair in pairwise(in_reading_order(typed))):
+        if not fits or any(collide(*pair) for pair in pairwise(sorted(typed, key=reading_order))):
             abort(400, "The saved draft does not fit this post. Choose “Start over” to drop it.")
 
         off = frozenset(change for at, change in enumerate(blank.changes) if at in self.saved.off)
@@ -63,9 +64,8 @@ def sent_work() -> Work:
 
 def state_of(draft: Draft) -> dict[str, Any]:
     """What the page needs in order to go on from this draft."""
-    off = [at for at, change in enumerate(draft.changes) if change in draft.off]
     return {
-        "saved": {"off": off, "typed": [asdict(typed) for typed in draft.typed]},
+        "saved": {"off": sorted(draft.positions(draft.off)), "typed": [asdict(typed) for typed in draft.typed]},
         "title": as_typed(draft.edited.title),
         "body": as_typed(draft.edited.body),
     }

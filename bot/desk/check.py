@@ -11,6 +11,7 @@ from bot.desk.bench import Source, sent_work, state_of, view_of
 from bot.desk.context import desk
 from bot.desk.sheet import Sheet
 from bot.drafting import Draft
+from bot.edits import model_site
 from bot.scoring import ScorerUnavailable
 from bot.team import Role
 from bot.words import as_typed
@@ -56,7 +57,7 @@ def _assessed(source: Source) -> tuple[Post, Assessment]:
         name = TypeAdapter(SiteName).validate_python(source.site)
     except ValidationError as error:
         raise BadRequest("Name the site as its address does, such as stackoverflow or math.") from error
-    site = review.config.site(name, mathjax=name in review.store.recall("mathjax sites", ()))
+    site = model_site(review.config, review.store, name)
 
     if not source.body.strip():
         abort(400, "Paste the text of your post first.")

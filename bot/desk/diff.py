@@ -6,7 +6,7 @@ from itertools import groupby
 
 from markupsafe import Markup, escape
 
-from bot.drafting import Edit
+from bot.drafting import AnyChange
 from bot.words import as_typed, gaps
 from models.assessment import Phrase
 from models.post import Layout, Zone
@@ -18,7 +18,9 @@ _MONOSPACED = {Zone.CODE_BLOCK: "code", Zone.SNIPPET: "code", Zone.INLINE_CODE: 
 _LONGEST_WORD = 40
 
 
-def marked_up(layout: Layout, edits: Iterable[tuple[str, Edit, Mapping[str, bool]]], phrases: list[Phrase]) -> Markup:
+def marked_up(
+    layout: Layout, edits: Iterable[tuple[str, AnyChange, Mapping[str, bool]]], phrases: list[Phrase]
+) -> Markup:
     """Each edit comes with its key and its states, such as "on". They are in order and do not collide."""
     text, edits = layout.text, list(edits)
     styles = _styles(layout, phrases)
@@ -50,7 +52,7 @@ def word_diff(old: str, new: str, *, brief: bool = False) -> Markup:
     return Markup().join([*parts, shown(old[cursor:])])
 
 
-def excerpt(text: str, edit: Edit) -> Markup:
+def excerpt(text: str, edit: AnyChange) -> Markup:
     """One edit among a few words of its line."""
     start, end = _whole_words(text, edit, 0, len(text))
     before = re.split(r"[\r\n]", text[max(start - CONTEXT, 0) : start])[-1]
@@ -63,7 +65,7 @@ def excerpt(text: str, edit: Edit) -> Markup:
     return before + word_diff(text[start:end], new, brief=True) + after
 
 
-def _whole_words(text: str, edit: Edit, floor: int, ceiling: int) -> tuple[int, int]:
+def _whole_words(text: str, edit: AnyChange, floor: int, ceiling: int) -> tuple[int, int]:
     """The edit's span, widened to any word that it cuts or lengthens."""
     start, end = edit.start, edit.end
     old, new = text[start:end], edit.replacement

@@ -15,9 +15,9 @@ from bot.desk.context import desk, link, own_page
 from bot.desk.lists import next_page
 from bot.desk.sheet import Sheet
 from bot.drafting import Draft
-from bot.edits import broken_rules, stored_draft, summary_of
+from bot.edits import broken_rules, edit_of, own_summary, stored_draft
 from bot.policy import word_changed_by
-from bot.store import Edit, Proposal, State
+from bot.store import Proposal, State
 from bot.store.editors import name_of
 from bot.store.proposals import MOVES
 from bot.store.records import Reason
@@ -37,10 +37,10 @@ def show(proposal_id: int) -> ResponseReturnValue:
     is_mine = holder == review.editor
     editable = is_mine and proposal.state is State.QUEUED
     draft = stored_draft(review.original(proposal), proposal)
-    own_summary = proposal.edit.summary if proposal.edit.summary != _edit(draft, None).summary else None
+    summary = own_summary(review.config, draft, proposal.edit)
     # A draft kept in the browser belongs to this editor, and to these choices on this proposal, in this database.
     offered = sorted(proposal.kept | proposal.withheld)
-    version = repr((review.editor, proposal.id, proposal.queued_at, offered, draft.typed, own_summary))
+    version = repr((review.editor, proposal.id, proposal.queued_at, offered, draft.typed, summary))
     return render_template(
         "desk/proposal.html",
         proposal=proposal,
@@ -51,7 +51,7 @@ def show(proposal_id: int) -> ResponseReturnValue:
         problems=broken_rules(review.config.rules, draft.post, proposal.edit),
         moves=MOVES[proposal.state] if is_mine and proposal.state is not State.SENDING else set(),
         start={
-            "state": state_of(draft) | {"summary": own_summary},
+            "state": state_of(draft) | {"summary": summary},
             "blank": _blank_state(proposal),
             "key": hashlib.sha256(version.encode()).hexdigest()[:16] if editable else None,
         },
@@ -158,7 +158,8 @@ def _sheet(proposal: Proposal, draft: Draft, editable: bool) -> Sheet:
 
 
 def _view(proposal: Proposal, draft: Draft, summary: str | None) -> dict[str, Any]:
-    review, edit = desk().review, _edit(draft, summary)
+    review = desk().review
+    edit = edit_of(review.config, draft, summary)
     problems = broken_rules(review.config.rules, draft.post, edit)
     if (holder := review.claim(proposal)) != review.editor:
         problems.insert(0, f"{name_of(review.store, holder)} has taken this post up since you opened it.")
@@ -168,14 +169,7 @@ def _view(proposal: Proposal, draft: Draft, summary: str | None) -> dict[str, An
     return view | {"summary": edit.summary, "problems": problems}
 
 
-def _edit(draft: Draft, summary: str | None) -> Edit:
-    if summary is None:
-        summary = summary_of(desk().review.config, draft.kept, draft.has_own_words)
-    return Edit(draft.edited.title, draft.edited.body, " ".join(summary.split()))
-
-
 def _choices(proposal_id: int) -> dict[str, Any]:
     work = sent_work()
     draft = work.applied_to(_blank(desk().review.get(proposal_id)))
-    keep = [at for at, change in enumerate(draft.changes) if change in draft.kept]
-    return {"exact": _edit(draft, work.summary), "keep": keep}
+    return {"exact": edit_of(desk().review.config, draft, work.summary), "keep": draft.positions(draft.kept)}

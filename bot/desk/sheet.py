@@ -8,14 +8,14 @@ from markupsafe import Markup
 
 from bot.desk import diff, preview
 from bot.desk.formulas import Formulas
-from bot.desk.wording import kind_label
-from bot.drafting import Draft, Edit, Typed
+from bot.drafting import AnyChange, Draft, Typed
+from bot.labels import kind_label
 from bot.policy import word_changed_by
 from models.assessment import Need
 from models.edit_types.hints import Hint, hints
 from models.importance import Difference, compare
 from models.post import Change, Field, Kind, Post, Site, Zone
-from models.post.change import FIELDS
+from models.post.change import FIELDS, reading_order
 from models.post.pictures import removes_definition
 
 
@@ -24,7 +24,7 @@ class Row:
     """One line in the list of changes."""
 
     key: str
-    edit: Edit
+    edit: AnyChange
     on: bool
     typed_over: bool
     warning: str  # Why it may alter the meaning, or nothing.
@@ -43,15 +43,20 @@ class Row:
         return {"on": self.on, "off": not self.on, "risky": bool(self.warning), "block": block}
 
 
-def keyed(draft: Draft) -> dict[str, Edit]:
+def keyed(draft: Draft) -> dict[str, AnyChange]:
     """Every edit of the draft, on or off, by the name that pages use for it."""
-    changes: dict[str, Edit] = {f"c{at}": change for at, change in enumerate(draft.changes)}
+    changes: dict[str, AnyChange] = {f"c{at}": change for at, change in enumerate(draft.changes)}
     return changes | {f"t-{typed.field}-{typed.start}-{typed.end}": typed for typed in draft.typed}
 
 
 class Sheet:
     def __init__(
-        self, draft: Draft, needs: Mapping[str, Need], withheld: Collection[Edit] = (), *, lists_words: bool = False
+        self,
+        draft: Draft,
+        needs: Mapping[str, Need],
+        withheld: Collection[AnyChange] = (),
+        *,
+        lists_words: bool = False,
     ) -> None:
         self._withheld, self._lists_words = withheld, lists_words
         self.draft = draft
@@ -80,12 +85,12 @@ class Sheet:
             )
             for key, edit in keyed(draft).items()
         ]
-        return sorted(rows, key=lambda row: (not row.warning, row.edit.field != "title", row.edit.start, row.edit.end))
+        return sorted(rows, key=lambda row: (not row.warning, reading_order(row.edit)))
 
     def marked_up(self, field: Field) -> Markup:
         shown = [
             (row.key, row.edit, row.states)
-            for row in sorted(self.rows, key=lambda row: (row.edit.start, row.edit.end))
+            for row in sorted(self.rows, key=lambda row: reading_order(row.edit))
             if row.edit.field == field and (row.on or (isinstance(row.edit, Change) and not row.typed_over))
         ]
         phrases = [phrase for hint in self.hints for phrase in hint.phrases] if field == "body" else []
@@ -96,9 +101,9 @@ class Sheet:
         """The title and body as the site would show them."""
         return preview.render_title(post), preview.render_body(post)
 
-    def _formulas(self) -> dict[Edit, Markup]:
+    def _formulas(self) -> dict[AnyChange, Markup]:
         """For each LaTeX change, the whole of each formula that it makes or mends."""
-        drawn: dict[Edit, Markup] = {}
+        drawn: dict[AnyChange, Markup] = {}
         for field in FIELDS:
             changes = [change for change in self.draft.changes if change.field == field]
             if not any(change.kind in (Kind.LATEXIFY, Kind.LATEX_REPAIR) for change in changes):
@@ -114,9 +119,9 @@ class Sheet:
         return drawn
 
 
-def _warnings(before: Post, after: Post, edits: Sequence[Edit]) -> dict[Edit, str]:
+def _warnings(before: Post, after: Post, edits: Sequence[AnyChange]) -> dict[AnyChange, str]:
     """The gravest reason against each of the edits that turned one post into the other."""
-    warnings: dict[Edit, str] = {}
+    warnings: dict[AnyChange, str] = {}
     for field in FIELDS:
         made = [edit for edit in edits if edit.field == field]
         for risk in _risks(before.text(field), after.text(field), before.site):
@@ -132,7 +137,7 @@ def _risks(before: str, after: str, site: Site) -> list[Difference]:
     return [] if before == after else [d for d in compare(before, after, site).differences if d.may_change_meaning]
 
 
-def _concerns(risk: Difference, edit: Edit) -> bool:
+def _concerns(risk: Difference, edit: AnyChange) -> bool:
     if risk.start == risk.end or edit.start == edit.end:
         return risk.start <= edit.end and edit.start <= risk.end
     return risk.start < edit.end and edit.start < risk.end

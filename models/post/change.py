@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Literal
+from typing import Literal, Protocol
 
 from models.post.layout import Zone
 
@@ -53,27 +53,40 @@ class Change:
     confidence: float
     reason: str
 
-    def collides(self, other: "Change") -> bool:
-        """Whether both touch the same characters, or insert at the same place. Neighbours do not collide."""
-        if self.field != other.field:
-            return False
-        return (self.start < other.end and other.start < self.end) or _place(self) == _place(other)
+
+class Placed(Protocol):
+    """A change, or anything else that replaces a span of a field."""
+
+    @property
+    def field(self) -> Field: ...
+    @property
+    def start(self) -> int: ...
+    @property
+    def end(self) -> int: ...
+
+
+def reading_order(one: Placed) -> tuple[bool, int, int]:
+    """A key to sort by."""
+    return one.field != "title", one.start, one.end
+
+
+def collide(one: Placed, other: Placed) -> bool:
+    """Whether both touch the same characters, or insert at the same place. Neighbours do not collide."""
+    if one.field != other.field:
+        return False
+    return (one.start < other.end and other.start < one.end) or (one.start, one.end) == (other.start, other.end)
 
 
 # Whatever is code or mathematics is not prose, so these outrank any correction inside them.
 _RANK = {Kind.CODE_BLOCK: 3, Kind.LATEX_REPAIR: 2, Kind.LATEXIFY: 2, Kind.SCREENSHOT: 2, Kind.INLINE_CODE: 1}
 
 
-def _place(change: Change) -> tuple[bool, int, int]:
-    return change.field != "title", change.start, change.end
-
-
 def settle(changes: Iterable[Change]) -> list[Change]:
     """The changes in reading order, less those that collide with a stronger one."""
     kept: list[Change] = []
     for change in sorted(changes, key=lambda c: (-_RANK.get(c.kind, 0), -c.confidence)):
-        at = bisect_left(kept, _place(change), key=_place)
-        if not any(change.collides(other) for other in kept[max(at - 1, 0) : at + 1]):
+        at = bisect_left(kept, reading_order(change), key=reading_order)
+        if not any(collide(change, other) for other in kept[max(at - 1, 0) : at + 1]):
             kept.insert(at, change)
     return kept
 

@@ -1,4 +1,4 @@
-"""How the desk names times, states and kinds."""
+"""The templates' filters: how the desk names times, states and kinds."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -9,18 +9,10 @@ from markupsafe import Markup
 
 from bot.desk.context import desk
 from bot.desk.preview import render_title
-from bot.edits import model_post
+from bot.edits import model_site
 from bot.labels import counted, kind_label, span, state_label
 from bot.store import Proposal, SitePost
 from models.post import Post
-
-ERRORS = {
-    401: "You are signed out. Sign in again in another tab, then reload this page: your text is kept.",
-    404: "There is no page at this address.",
-    405: "This address belongs to a button, and is not a page.",
-    413: "That is far more text than any site takes.",
-    500: "Copydesk ran into a fault of its own. The terminal that runs it has the details.",
-}
 
 
 def kind_counts(proposal: Proposal) -> list[tuple[str, int]]:
@@ -41,7 +33,7 @@ def moment(when: float) -> str:
 def drawn_title(post: SitePost) -> Markup:
     """An answer goes by its question's title."""
     review = desk().review
-    site = model_post(review.config, review.store, post).site
+    site = model_site(review.config, review.store, post.site)
     return render_title(Post(site, "", post.title or f"Post {post.post_id}"))
 
 
