@@ -1,7 +1,7 @@
 """Where two texts differ, word by word."""
 
 import re
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from rapidfuzz.distance import LCSseq
@@ -46,6 +46,18 @@ def gaps(old: str, new: str) -> list[Gap]:
 
     offsets = [0, *accumulate(map(len, before))]
     return [Gap(offsets[start], offsets[end], "".join(after[first:last])) for start, end, first, last in runs]
+
+
+def readable_gaps(old: str, new: str) -> list[Gap]:
+    """The differences as a person should see them: where words in common are a coincidence, as one."""
+    if old.startswith(("![", "[")) and new.startswith(("$", "\\$")):  # A picture that becomes a formula.
+        return [Gap(0, len(old), new)]
+    found = gaps(old, new)
+    # Where braces take the place of a formula's slashes and brackets, the pieces between read as neither formula.
+    if "$" in new and any(gap.start < gap.end and "{" in gap.text for gap in found):
+        between = (old[one.end : other.start] + other.text for one, other in pairwise(found))
+        return [Gap(found[0].start, found[-1].end, found[0].text + "".join(between))]
+    return found
 
 
 def _rewrites(run: list[int]) -> bool:

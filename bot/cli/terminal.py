@@ -1,18 +1,17 @@
 """Posts and their changes, drawn in a terminal. A post's text is never read as markup or as an escape sequence."""
 
-import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from rich.console import Console
 from rich.text import Text
 
 from bot.cli.plain import inert
+from bot.words import Gap, as_typed, gaps
 from models.assessment import Need
-from models.post import Change, Field, Post
+from models.edit_types.hints import shown_hints
+from models.post import Change, Field, Kind, Post
 
 console = Console(highlight=False, markup=False, emoji=False, soft_wrap=True)
-
-_Piece = tuple[str, str]  # What goes, and what comes. Where they are equal, nothing changes.
 
 
 def say(text: str = "", style: str = "") -> None:
@@ -21,12 +20,12 @@ def say(text: str = "", style: str = "") -> None:
 
 def show_changes(post: Post, changes: Sequence[Change]) -> None:
     """The post with the changes marked in it."""
-    _show(_pieces(post, "title", changes), _pieces(post, "body", changes))
+    _show(post, _gaps_of(post, "title", changes), _gaps_of(post, "body", changes))
 
 
 def show_typed(post: Post, title: str, body: str) -> None:
     """The post with its differences from a typed version marked, word by word."""
-    _show(_word_pieces(post.title, title), _word_pieces(post.body, body))
+    _show(post, gaps(post.title, title), gaps(post.body, body))
 
 
 def list_changes(post: Post, changes: Sequence[Change], left_out: Iterable[int] = ()) -> None:
@@ -39,50 +38,39 @@ def list_changes(post: Post, changes: Sequence[Change], left_out: Iterable[int] 
 
 
 def list_hints(post: Post, needs: Mapping[str, Need], changes: Sequence[Change]) -> None:
-    from models.edit_types.hints import hints
-
-    for hint in hints(needs, changes):
+    for hint in shown_hints(post, needs, changes):
         phrases = ", ".join(brief(post.body[phrase.start : phrase.end]) for phrase in hint.phrases[:3])
         say(f"Hint: {hint.text.rstrip('.')} ({hint.probability:.0%}){phrases and ': '}{phrases}", "yellow")
 
 
-def _show(title: list[_Piece], body: list[_Piece]) -> None:
-    if any(old or new for old, new in title):
-        console.print(_marked(title), style="bold", end="\n\n")
-    console.print(_marked(body), end="\n\n")
+def _show(post: Post, in_title: Iterable[Gap], in_body: Iterable[Gap]) -> None:
+    if post.title:
+        console.print(_marked(post.title, in_title), style="bold", end="\n\n")
+    console.print(_marked(post.body, in_body), end="\n\n")
 
 
-def _marked(pieces: list[_Piece]) -> Text:
+def _marked(old: str, found: Iterable[Gap]) -> Text:
     """Brackets mark the changes too, since colour is lost in a pipe and a coloured space is invisible."""
-    text = Text()
-    for old, new in pieces:
-        if old == new:
-            text.append(inert(old))
-        else:
-            text.append(old and f"[-{inert(old)}-]", "red").append(new and f"{{+{inert(new)}+}}", "green")
-    text.rstrip()
+    text, cursor = Text(), 0
+    for start, end, new in found:
+        gone = old[start:end]
+        text.append(inert(old[cursor:start]))
+        text.append(gone and f"[-{inert(gone)}-]", "red").append(new and f"{{+{inert(new)}+}}", "green")
+        cursor = end
+    text.append(inert(old[cursor:])).rstrip()
     return text
 
 
-def _pieces(post: Post, field: Field, changes: Sequence[Change]) -> list[_Piece]:
-    text, pieces, cursor = post.text(field), [], 0
+def _gaps_of(post: Post, field: Field, changes: Sequence[Change]) -> Iterator[Gap]:
+    """Each change whole, but for a block of code, whose lines would be printed twice."""
     for change in changes:
-        if change.field == field:
-            pieces += [(text[cursor : change.start],) * 2, (text[change.start : change.end], change.replacement)]
-            cursor = change.end
-    return [*pieces, (text[cursor:], text[cursor:])]
-
-
-def _word_pieces(before: str, after: str) -> list[_Piece]:
-    from rapidfuzz.distance import Levenshtein
-
-    old, new = (re.findall(r"\w+|\s+|.", text) for text in (before, after))
-    return [
-        ("".join(old[step.src_start : step.src_end]), "".join(new[step.dest_start : step.dest_end]))
-        for step in Levenshtein.opcodes(old, new)
-    ]
+        if change.field == field and change.kind is Kind.CODE_BLOCK:
+            for start, end, text in gaps(post.body[change.start : change.end], change.replacement):
+                yield Gap(change.start + start, change.start + end, text)
+        elif change.field == field:
+            yield Gap(change.start, change.end, change.replacement)
 
 
 def brief(text: str, most: int = 40) -> str:
-    text = re.sub(r"\r\n?|\n", "⏎", text)
+    text = as_typed(text).replace("\n", "⏎")
     return f'"{text if len(text) <= most else text[: most - 1] + "…"}"'

@@ -1,5 +1,6 @@
 """The exchange with a page on which a draft is worked: the page sends what was done, and gets back what to show."""
 
+from collections.abc import Collection
 from dataclasses import asdict
 from itertools import pairwise
 from typing import Annotated, Any
@@ -22,6 +23,7 @@ class Saved(BaseModel):
 
     off: list[int] = []
     typed: Annotated[list[Typed], Field(max_length=1000)] = []
+    withheld: list[int] = []  # The changes that the page has shown as ruled out by the settings.
 
 
 class Source(BaseModel):
@@ -62,10 +64,14 @@ def sent_work() -> Work:
         abort(400, f"The desk could not read the {' '.join(map(str, fault['loc'])) or 'text'}: {fault['msg']}.")
 
 
-def state_of(draft: Draft) -> dict[str, Any]:
+def state_of(draft: Draft, withheld: Collection[int] = ()) -> dict[str, Any]:
     """What the page needs in order to go on from this draft."""
     return {
-        "saved": {"off": sorted(draft.positions(draft.off)), "typed": [asdict(typed) for typed in draft.typed]},
+        "saved": {
+            "off": sorted(draft.positions(draft.off)),
+            "typed": [asdict(typed) for typed in draft.typed],
+            "withheld": sorted(withheld),
+        },
         "title": as_typed(draft.edited.title),
         "body": as_typed(draft.edited.body),
     }
@@ -77,4 +83,4 @@ def view_of(sheet: Sheet) -> dict[str, Any]:
         name: str(get_template_attribute("desk/sheet.html", name)(sheet))
         for name in ("marked", "after", "changes", "hints")
     }
-    return state_of(sheet.draft) | {"parts": parts}
+    return state_of(sheet.draft, sheet.withheld) | {"parts": parts}

@@ -7,7 +7,7 @@ from itertools import groupby
 from markupsafe import Markup, escape
 
 from bot.drafting import AnyChange
-from bot.words import as_typed, gaps
+from bot.words import as_typed, readable_gaps
 from models.assessment import Phrase
 from models.post import Layout, Zone
 
@@ -45,8 +45,7 @@ def word_diff(old: str, new: str, *, brief: bool = False) -> Markup:
     """Both texts in one, with <del> and <ins>. A brief one leaves out the middle of long stretches."""
     shown = _shortened if brief else as_typed
     parts, cursor = [], 0
-    typeset_picture = old.startswith(("![", "[")) and new.startswith(("$", "\\$"))  # They share marks by chance.
-    for start, end, text in [(0, len(old), new)] if typeset_picture else gaps(old, new):
+    for start, end, text in readable_gaps(old, new):
         parts += [escape(shown(old[cursor:start])), _tagged("del", shown(old[start:end])), _tagged("ins", shown(text))]
         cursor = end
     return Markup().join([*parts, shown(old[cursor:])])

@@ -21,9 +21,13 @@ pages = Blueprint("pictures", __name__)
 class Choice(NamedTuple):
     toggle: str
     key: str | None  # Its digit, while they last.
-    formula: Markup
+    source: str
     confidence: float
     chosen: bool
+
+    @property
+    def formula(self) -> Markup:
+        return _drawn(self.source)
 
 
 class Panel(NamedTuple):
@@ -62,7 +66,7 @@ def panels(proposal: Proposal, draft: Draft, editable: bool) -> Markup:
     for position, readings in readings_of(desk().review.store, proposal.id).items():
         source = _in_place_of(proposal.changes[position], draft)
         choices = [
-            Choice(_toggle(position, number), key if len(key) == 1 else None, _drawn(text), confidence, text == source)
+            Choice(_toggle(position, number), key if len(key) == 1 else None, text, confidence, text == source)
             for (number, (text, confidence)), key in zip(enumerate(readings), digits, strict=False)
         ]
         shown.append(Panel(position, source, _drawn(source), choices))

@@ -10,7 +10,7 @@ from flask.typing import ResponseReturnValue
 from bot.admin import Setting
 from bot.desk import pictures
 from bot.desk.access import allow
-from bot.desk.bench import sent_work, state_of, view_of
+from bot.desk.bench import Work, sent_work, state_of, view_of
 from bot.desk.context import desk, link, own_page
 from bot.desk.lists import next_page
 from bot.desk.sheet import Sheet
@@ -22,8 +22,10 @@ from bot.store.editors import name_of
 from bot.store.proposals import MOVES
 from bot.store.records import Reason
 from bot.team import Role
+from models.post import Change
 
 NEVER_CHANGE = Setting("never_change")
+_RULED_OUT_SINCE = "The settings have just ruled out part of this edit, so it is switched off. Look again, then go on."
 
 pages = Blueprint("proposal", __name__, url_prefix="/proposals/<int:proposal_id>")
 
@@ -51,7 +53,7 @@ def show(proposal_id: int) -> ResponseReturnValue:
         problems=broken_rules(review.config.rules, draft.post, proposal.edit),
         moves=MOVES[proposal.state] if is_mine and proposal.state is not State.SENDING else set(),
         start={
-            "state": state_of(draft) | {"summary": summary},
+            "state": state_of(draft, proposal.withheld) | {"summary": summary},
             "blank": _blank_state(proposal),
             "key": hashlib.sha256(version.encode()).hexdigest()[:16] if editable else None,
         },
@@ -63,7 +65,7 @@ def show(proposal_id: int) -> ResponseReturnValue:
 def redraw(proposal_id: int) -> ResponseReturnValue:
     """It changes nothing but the length of the editor's claim."""
     proposal, work = desk().review.get(proposal_id), sent_work()
-    return _view(proposal, pictures.with_choice(proposal, work.applied_to(_blank(proposal)), work.toggle), work.summary)
+    return _view(proposal, pictures.with_choice(proposal, work.applied_to(_blank(proposal)), work.toggle), work)
 
 
 @pages.post("/changes/<int:position>/never")
@@ -80,9 +82,9 @@ def never_change(proposal_id: int, position: int) -> ResponseReturnValue:
 
     proposal = desk().review.get(proposal_id)
     alike = {change for change in draft.changes if word_changed_by(draft.post, change).casefold() == word.casefold()}
-    view = _view(proposal, replace(draft, off=draft.off | alike | _blank(proposal).off), work.summary)
+    view = _view(proposal, replace(draft, off=draft.off | alike | _blank(proposal).off), work)
     undo = entry and link(".change_again", proposal_id=proposal_id, entry_id=entry)
-    return view | {"listed": {"word": word, "undo": undo}, "blank": _blank_state(proposal)}
+    return view | {"listed": {"word": word, "undo": undo}}
 
 
 @pages.post("/words/<int:entry_id>/undo")
@@ -97,20 +99,25 @@ def change_again(proposal_id: int, entry_id: int) -> ResponseReturnValue:
 
     proposal = desk().review.get(proposal_id)
     freed = _blank(before).off - _blank(proposal).off
-    return _view(proposal, replace(draft, off=draft.off - freed), work.summary) | {"blank": _blank_state(proposal)}
+    return _view(proposal, replace(draft, off=draft.off - freed), work)
 
 
 @pages.post("/approve")
 @allow(Role.EDITOR)
 def approve(proposal_id: int) -> ResponseReturnValue:
-    proposal = desk().review.approve(proposal_id, **_choices(proposal_id))
+    proposal, work = desk().review.get(proposal_id), sent_work()
+    draft = work.applied_to(_blank(proposal))
+    if _ruled_out_since(proposal, draft, work):
+        abort(409, "The settings have just ruled out part of this edit. Approve again to see which.")
+    proposal = desk().review.approve(proposal_id, **_choices(draft, work))
     return {"next": next_page(proposal, decided=proposal.id)}
 
 
 @pages.post("/by-hand")
 @allow(Role.EDITOR)
 def by_hand(proposal_id: int) -> ResponseReturnValue:
-    proposal = desk().review.done_by_hand(proposal_id, **_choices(proposal_id))
+    proposal, work = desk().review.get(proposal_id), sent_work()
+    proposal = desk().review.done_by_hand(proposal_id, **_choices(work.applied_to(_blank(proposal)), work))
     return {"next": next_page(proposal, decided=proposal.id)}
 
 
@@ -150,26 +157,36 @@ def _blank(proposal: Proposal) -> Draft:
 
 
 def _blank_state(proposal: Proposal) -> dict[str, Any]:
-    return state_of(_blank(proposal)) | {"summary": None}
+    return state_of(_blank(proposal), proposal.withheld) | {"summary": None}
 
 
 def _sheet(proposal: Proposal, draft: Draft, editable: bool) -> Sheet:
-    return Sheet(draft, proposal.needs, {proposal.changes[at] for at in proposal.withheld}, lists_words=editable)
+    return Sheet(draft, proposal.needs, proposal.withheld, lists_words=editable)
 
 
-def _view(proposal: Proposal, draft: Draft, summary: str | None) -> dict[str, Any]:
-    review = desk().review
-    edit = edit_of(review.config, draft, summary)
-    problems = broken_rules(review.config.rules, draft.post, edit)
+def _ruled_out_since(proposal: Proposal, draft: Draft, work: Work) -> set[Change]:
+    """The changes that are on only because the page is older than the setting that rules them out."""
+    return {proposal.changes[at] for at in proposal.withheld.difference(work.saved.withheld)} - draft.off
+
+
+def _view(proposal: Proposal, draft: Draft, work: Work) -> dict[str, Any]:
+    review, ruled_out = desk().review, _ruled_out_since(proposal, draft, work)
+    draft = replace(draft, off=draft.off | ruled_out)
+    edit = edit_of(review.config, draft, work.summary)
+    problems = [_RULED_OUT_SINCE] * bool(ruled_out) + broken_rules(review.config.rules, draft.post, edit)
     if (holder := review.claim(proposal)) != review.editor:
         problems.insert(0, f"{name_of(review.store, holder)} has taken this post up since you opened it.")
+
     editable = proposal.state is State.QUEUED
     view = view_of(_sheet(proposal, draft, editable))
     view["parts"]["pictures"] = str(pictures.panels(proposal, draft, editable))
-    return view | {"summary": edit.summary, "problems": problems}
+    return view | {
+        "summary": edit.summary,
+        "problems": problems,
+        "blank": _blank_state(proposal),
+        "outdated": bool(ruled_out),
+    }
 
 
-def _choices(proposal_id: int) -> dict[str, Any]:
-    work = sent_work()
-    draft = work.applied_to(_blank(desk().review.get(proposal_id)))
+def _choices(draft: Draft, work: Work) -> dict[str, Any]:
     return {"exact": edit_of(desk().review.config, draft, work.summary), "keep": draft.positions(draft.kept)}

@@ -12,7 +12,7 @@ from bot.drafting import AnyChange, Draft, Typed
 from bot.labels import kind_label
 from bot.policy import word_changed_by
 from models.assessment import Need
-from models.edit_types.hints import Hint, hints
+from models.edit_types.hints import shown_hints
 from models.importance import Difference, compare
 from models.post import Change, Field, Kind, Post, Site, Zone
 from models.post.change import FIELDS, reading_order
@@ -54,13 +54,12 @@ class Sheet:
         self,
         draft: Draft,
         needs: Mapping[str, Need],
-        withheld: Collection[AnyChange] = (),
+        withheld: Collection[int] = (),
         *,
         lists_words: bool = False,
     ) -> None:
-        self._withheld, self._lists_words = withheld, lists_words
-        self.draft = draft
-        self.hints: list[Hint] = hints(needs, draft.kept)
+        self.draft, self.withheld, self._lists_words = draft, withheld, lists_words
+        self.hints = shown_hints(draft.post, needs, draft.kept)
         self._proposed = draft.post.edited(draft.changes)
 
     @cached_property
@@ -70,7 +69,7 @@ class Sheet:
         # The proposal as a whole is judged too, so that a change keeps its mark and place when switched off.
         warnings = _warnings(draft.post, self._proposed, draft.changes)
         warnings |= _warnings(draft.post, draft.edited, draft.applied)
-        formulas = self._formulas()
+        formulas, withheld = self._formulas(), {draft.changes[at] for at in self.withheld}
         rows = [
             Row(
                 key,
@@ -80,7 +79,7 @@ class Sheet:
                 warning="" if isinstance(edit, Change) and removes_definition(edit) else warnings.get(edit, ""),
                 excerpt=diff.excerpt(draft.post.text(edit.field), edit),
                 formula=formulas.get(edit, Markup()),
-                withheld=edit in self._withheld and edit not in applied,
+                withheld=edit in withheld and edit not in applied,
                 word=word_changed_by(draft.post, edit) if self._lists_words and isinstance(edit, Change) else "",
             )
             for key, edit in keyed(draft).items()

@@ -74,6 +74,17 @@ async function redraw(toggle, url) {
   highlight();
   showImages();
   remember();
+  return view;
+}
+
+// Stops if the settings have ruled a change out since the fields were filled. Not done at every redraw, since
+// refilling moves the caret.
+async function catchUp() {
+  const view = await redraw();
+  if (!view.outdated) return;
+  fill(view);
+  remember();
+  throw new Error(view.problems.join(" "));
 }
 
 function showListed(listed) {
@@ -156,7 +167,7 @@ let leaving = false;
 async function decide(button) {
   if (leaving) return;
   const seen = warnings();
-  await redraw();
+  if (button.id === "approve") await catchUp();
   if (button.id === "approve" && warnings().some((key) => !seen.includes(key))) {
     throw new Error("Your latest edit may alter the meaning. Look at the marked change, then approve again.");
   }
@@ -217,7 +228,7 @@ $("images").addEventListener("click", () => {
 });
 $("copy")?.addEventListener("click", () => {
   $("by-hand").showModal();
-  inTurn(() => copy("body"));
+  inTurn(() => copy("body").finally(catchUp));
 });
 // A checked draft is kept nowhere.
 addEventListener("beforeunload", (event) => {
@@ -232,5 +243,5 @@ takeUp(kept ? JSON.parse(kept) : start.state);
 $("body").setSelectionRange(0, 0);
 remember();
 showImages();
-if (kept) inTurn(redraw);
+if (kept) inTurn(catchUp);
 if ($("approve")) setTimeout(() => ($("approve").disabled = false), GLANCE_MS);

@@ -140,6 +140,30 @@ def test_two_editors_at_once_never_do_the_same_post(office, arrive):
         expect(page.locator(".slots[data-site=stackoverflow]")).to_contain_text(used)
 
 
+@pytest.mark.parametrize("key", ["a", "c"])
+def test_a_word_listed_by_a_colleague_stops_a_page_that_was_already_open(office, arrive, key):
+    office.queued(2, body=WITH_PANDAS)
+    one, other = arrive(EDITOR), arrive(SECOND_EDITOR)
+    for page in (one, other):
+        press(page, "r")
+    other.locator("[data-toggle=c5]").focus()
+    other.keyboard.press("Shift+N")
+    expect(other.locator("#listed")).to_be_visible()
+
+    expect(one.locator("#approve")).to_be_enabled()
+    one.keyboard.press(key)
+    expect(one.locator("#problems")).to_contain_text("just ruled out")
+    expect(one.locator("[data-row=c5]")).to_contain_text("The settings rule it out")
+    expect(one.locator("#by-hand")).to_be_hidden()
+    press(one, "a")
+    assert office.bot.review.get(1).edit.body == f"{FIXED} I use pandas."
+
+    other.locator("[data-toggle=c5]").click()  # Knowingly, it can still be switched on.
+    expect(other.locator("[data-toggle=c5]")).to_be_checked()
+    press(other, "a")
+    assert office.bot.review.get(2).edit.body == f"{FIXED} I use panda."
+
+
 def test_an_admins_day(office, arrive):
     office.signed_in(EDITOR)
     for number in office.queued(8, body=WITH_PANDAS):

@@ -5,9 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.metrics import roc_auc_score
 
-from models.assessment import Need
+from models.assessment import Need, Phrase
 from models.edit_types.detector import NeedDetector
-from models.edit_types.hints import NEEDS, hints
+from models.edit_types.hints import NEEDS, hints, shown_hints
 from models.post import Change, Kind, Post, site_named
 from training.edit_types.measures import faithfulness
 
@@ -70,6 +70,24 @@ def test_hints_are_the_likely_needs_that_no_change_meets():
     found = dict(zip(NEEDS, (Need(p, []) for p in (0.95, 0.3, 0.8, 0.9)), strict=True))
     fence = Change("body", 0, 1, "`a`", Kind.INLINE_CODE, 0.9, "")
     assert [hint.text for hint in hints(found, [fence])] == ["This may want an image", "This may want a link"]
+
+
+def test_a_hint_points_at_no_scrap_and_at_no_code():
+    body = "It fails:\n\nrun(a);\nstop(b);\n\nSee the manual, please.\nSam\n\n    an_indented_block()"
+
+    def phrase(text):
+        return Phrase(body.index(text), body.index(text) + len(text), 0.6)
+
+    fence = Change("body", *phrase("run(a);\nstop(b);")[:2], "```\nrun(a);\nstop(b);\n```", Kind.CODE_BLOCK, 0.9, "")
+    needs = {
+        "text_format": Need(0.9, [phrase("(a);\nstop"), phrase("See the manual")]),
+        "link": Need(0.8, list(map(phrase, [";\n\nSee the manual,", "Sam", "run(a);\nstop(b)", "an_indented_block"]))),
+    }
+    post = Post(site_named("stackoverflow"), body)
+    assert [(hint.need, hint.phrases) for hint in shown_hints(post, needs, [fence])] == [
+        ("link", [phrase("See the manual")])
+    ]
+    assert [hint.need for hint in hints(needs)] == ["text_format", "link"]
 
 
 def test_the_shipped_weights_rank_real_needs_and_trace_them_faithfully(detector, shared):
