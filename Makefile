@@ -24,6 +24,8 @@ mathjax:
 		npm install --prefix $(MATHJAX) --no-package-lock --no-audit --no-fund --ignore-scripts; fi
 
 .venv/installed: pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Copydesk needs Python 3.11 or later. Name one: make PYTHON=python3.12 ...")'
+	@echo "Installing into .venv. torch is a large download, so the first time may take minutes."
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet $(TORCH)
 	$(BIN)/pip install --quiet --editable '.[dev]'

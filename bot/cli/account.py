@@ -8,6 +8,7 @@ import typer
 
 from bot.cli.options import ConfigFile, existing_database
 from bot.cli.plain import inert
+from bot.errors import CopydeskError
 
 
 def login(
@@ -22,6 +23,7 @@ def login(
     import getpass
 
     from bot.api import Credentials
+    from bot.api.errors import Refused
     from bot.config import load_config
     from bot.login import token_by_browser, token_in
     from bot.oauth import OAuth
@@ -40,7 +42,10 @@ def login(
     else:
         token = token_in(oauth, sys.stdin.read(10_000))
 
-    name = oauth.identify(token).name
+    try:
+        name = oauth.identify(token).name
+    except Refused as refusal:  # Its own advice is about a token from the environment.
+        raise CopydeskError(f"Nothing was stored, as the API refused that token: {refusal.message}") from refusal
     Tokens(settings, environment, store.clock).save(LOCAL_EDITOR, token)
     until = f" until {datetime.fromtimestamp(token.expires_at):%Y-%m-%d %H:%M}" if token.expires_at else ""
     print(inert(f"Signed in as {name}{until}."))

@@ -70,6 +70,8 @@ def _check_draft(config: "Config", post: "Post", fixed: bool) -> None:
     else:
         terminal.say("No changes to suggest.")
     terminal.list_hints(post, result.needs, result.changes)
+    if not post.site.math_delimiter:  # The default site has none, and neither has a misspelt one.
+        typer.echo(f"Checked for {post.site.name}, as a site without MathJax. --site names another.", err=True)
 
 
 def _check_lines(config: "Config", file: Path | None, site: str | None) -> None:

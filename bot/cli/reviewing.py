@@ -1,15 +1,19 @@
 """Reviewing in a terminal: `queue`, `show`, `approve`, `dismiss` and `undo`."""
 
 import json
+import sys
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bot.cli.options import ConfigFile
+from bot.cli.options import ConfigFile, existing_database
 from bot.cli.plain import inert
+from bot.errors import CopydeskError
 
 if TYPE_CHECKING:
+    from bot.config import Config
     from bot.review import Review
 
 ProposalId = Annotated[int, typer.Argument(metavar="ID", help="The proposal's number, as `queue` shows it.")]
@@ -17,11 +21,15 @@ ProposalId = Annotated[int, typer.Argument(metavar="ID", help="The proposal's nu
 
 def _open(path: Path | None) -> "Review":
     from bot.config import load_config
+
+    return _review(load_config(path))
+
+
+def _review(config: "Config") -> "Review":
     from bot.review import Review
     from bot.store import Store
 
-    config = load_config(path)
-    return Review(config, Store(config.database_path))
+    return Review(config, Store(existing_database(config)))
 
 
 def queue(
@@ -34,8 +42,18 @@ def queue(
 
     Example: copydesk queue --site math
     """
-    review = _open(config)
-    proposals = review.queue(site and review.config.site(site).name, limit=limit or (-1 if as_json else 30))
+    from bot.config import load_config
+
+    settings = load_config(config)
+    if not settings.database_path.exists():  # No fault: it is so before the first poll.
+        print("[]\n" if as_json else "", end="")
+        advice = "Start with `copydesk poll`, or give --config the file that Copydesk runs with."
+        typer.echo(inert(f"Nothing is queued: there is no database at {settings.database_path}. {advice}"), err=True)
+        return
+
+    review = _review(settings)
+    site = site and settings.site(site).name
+    proposals = review.queue(site, limit=limit or (-1 if as_json else 30))
     if as_json:
         rows = [{"id": p.id, "site": p.post.site, "post_id": p.post.post_id, **p.edit._asdict()} for p in proposals]
         print(json.dumps(rows, indent=2))
@@ -48,13 +66,21 @@ def queue(
         title = " ".join((p.edit.title or f"Answer to: {p.post.title or p.post.post_id}").split())
         print(inert(f"{p.id:6}  {p.importance:5.2f}  {len(p.kept):7}  {p.post.site:{width}}  {title}"))
 
-    notes = [f"{len(proposals)} of {review.count()} shown." if proposals else "Nothing is queued."]
+    notes = [_extent(len(proposals), review.queued_by_site(), site)]
     for slots in review.slots():
         if slots.used or slots.waiting:
             meter = f"{slots.site}: {slots.used} of {slots.limit} slots used, {slots.waiting} approved and waiting."
             notes.append(f"{meter} {slots.notice}".strip())
     notes += [f"Check proposal {alert.proposal_id}: {alert.note}" for alert in review.alerts()]
     typer.echo(inert("\n".join(notes)), err=True)
+
+
+def _extent(shown: int, queued: Mapping[str, int], site: str | None) -> str:
+    if shown:
+        return f"{shown} of {queued[site] if site else sum(queued.values())} shown."
+    if queued:
+        return f"Nothing is queued for {site}. There are proposals for {', '.join(queued)}."
+    return "Nothing is queued."
 
 
 def show(
@@ -66,8 +92,6 @@ def show(
 
     Example: copydesk show 12
     """
-    import sys
-
     from bot.cli import terminal
 
     review = _open(config)
@@ -113,8 +137,9 @@ def approve(
     Example: copydesk approve 12 --drop 3
     """
     from bot.cli.drafts import read_text
-    from bot.errors import CopydeskError
 
+    if drop and body:
+        raise typer.BadParameter("--body gives the whole text, so it cannot be used with --drop.")
     review = _open(config)
     proposal = review.get(proposal_id)
     for number in drop or ():
@@ -123,8 +148,6 @@ def approve(
 
     keep = proposal.kept - {number - 1 for number in drop} if drop else None
     text = read_text(body) if body else None
-    if drop and body:
-        raise typer.BadParameter("--body gives the whole text, so it cannot be used with --drop.")
     decide = review.done_by_hand if by_hand else review.approve
     proposal = decide(proposal_id, keep=keep, title=title, body=text, summary=summary)
     print(inert(f"Recorded {proposal_id} as done." if by_hand else f"Approved {proposal_id}: {proposal.edit.summary}"))

@@ -98,6 +98,27 @@ def test_reviewing_in_a_terminal(copydesk, live, tmp_path):
     assert copydesk("show", 2) == (1, "", "There is no proposal 2.")
 
 
+def test_a_forgotten_config_is_pointed_out_and_makes_no_database(copydesk, tmp_path):
+    (tmp_path / "config.yaml").write_text("database: unused.db")
+    results = [copydesk(*arguments) for arguments in (["queue"], ["queue", "--json"], ["show", 1], ["approve", 1])]
+    assert [result[:2] for result in results] == [(0, ""), (0, "[]\n"), (1, ""), (1, "")]
+    assert all("no database" in result.err and "--config" in result.err for result in results)
+    assert not (tmp_path / "unused.db").exists()
+
+
+def test_the_queue_of_a_misspelt_site_names_those_with_proposals(copydesk, live):
+    live.publish()
+    live.bot.poll()
+    assert copydesk("queue", "--site", "maths").err == (
+        "Nothing is queued for maths. There are proposals for stackoverflow.\n"
+    )
+
+
+def test_check_says_when_its_site_has_no_mathjax(copydesk):
+    assert "maths, as a site without MathJax" in copydesk("check", "--site", "maths", stdin=b"x^2").err
+    assert copydesk("check", "--site", "math", stdin=b"x^2").err == ""
+
+
 def test_a_posts_text_cannot_drive_the_terminal(copydesk, live):
     hostile = "\x1b[2J\x9b1m\u202e [red]:smile:"
     live.publish(FAULTY + hostile, title=TITLE + hostile)
@@ -120,13 +141,13 @@ def test_check_shows_changes_reasons_and_hints(copydesk, monkeypatch):
     assert copydesk("check", "--fixed", stdin=FAULTY.encode()).out == FIXED
 
     def score(self, posts, thresholds):
-        needs = {"link": Need(0.99, [Phrase(4, 12, 1.0)])}
+        needs = {"link": Need(0.99, [Phrase(4, 14, 1.0)])}
         return [Assessment(self._assess(post, thresholds).changes, 0.5, needs) for post in posts]
 
     monkeypatch.setattr(TypoScorer, "score", score)
-    out = copydesk("check", stdin=b"See teh docs").out
+    out = copydesk("check", stdin=b"See teh manual").out
     assert '1. "teh" → "the"  A common misspelling' in out
-    assert re.search(r'Hint: .*link.*"teh docs"', out)
+    assert re.search(r'Hint: .*link.*"teh manual"', out)
 
 
 def test_a_terminal_without_unicode_gets_escapes(copydesk, monkeypatch):
