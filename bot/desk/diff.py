@@ -10,11 +10,12 @@ from bot.drafting import AnyChange
 from bot.words import as_typed, readable_gaps
 from models.assessment import Phrase
 from models.post import Layout, Zone
+from models.post.layout import CODE_ZONES
 
 FOLD_AFTER = 14  # An untouched block of code with more lines than this shows only its first few.
 CONTEXT = 18  # Characters on each side of a change in its excerpt.
 
-_MONOSPACED = {Zone.CODE_BLOCK: "code", Zone.SNIPPET: "code", Zone.INLINE_CODE: "code", Zone.MATH: "tex"}
+_MONOSPACED = dict.fromkeys(CODE_ZONES, "code") | {Zone.MATH: "tex"}
 _LONGEST_WORD = 40
 
 

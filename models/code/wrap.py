@@ -7,6 +7,7 @@ from typing import NamedTuple
 from models.code.rows import FENCE, Row, State
 from models.code.tags import TAG, holds_only_markup
 from models.post import Layout, Post, Zone
+from models.post.layout import CODE_ZONES
 
 _LIST_MARKER = re.compile(r" {0,3}(?:[-*+]|\d{1,9}[.)]) {1,4}(?=\S)")
 # Inside a block, what the author typed to make bare code display would show as part of it.
@@ -90,7 +91,7 @@ def backticked_blocks(layout: Layout) -> Iterator[Rewrite]:
         paired_elsewhere = any(
             span.zone != Zone.INLINE_CODE or span.start < match.start() or span.end > match.end()
             for span in edges
-            if span.zone in (Zone.INLINE_CODE, Zone.CODE_BLOCK, Zone.SNIPPET, Zone.BLOCK_QUOTE)
+            if span.zone in (*CODE_ZONES, Zone.BLOCK_QUOTE)
         )
         if "\n" in code and not paired_elsewhere:
             start, gap = (match.end("lead"), 2 * layout.newline) if match["lead"] else (match.start(), "")

@@ -11,8 +11,9 @@ import numpy as np
 from models.edit_types.markup import is_picture, target_of
 from models.post import Layout, Span, Zone
 from models.post.definitions import definitions
+from models.post.layout import CODE_ZONES
 
-_ONE_WORD = (Zone.CODE_BLOCK, Zone.INLINE_CODE, Zone.SNIPPET, Zone.MATH, Zone.IMAGE, Zone.TABLE)
+_ONE_WORD = (*CODE_ZONES, Zone.MATH, Zone.IMAGE, Zone.TABLE)
 _OWN_MARKS = ("unknown", "line", "paragraph", "item", "heading", "end", "url", "picture_url", "link", "picture_link")
 MARKS = tuple(f"<{name}>" for name in (*_OWN_MARKS, *_ONE_WORD))
 _SHAPES = re.compile(

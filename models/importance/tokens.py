@@ -5,6 +5,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from models.post import Layout, Span, Zone
+from models.post.layout import CODE_ZONES
 
 
 class Role(Enum):
@@ -40,7 +41,6 @@ _TOKEN = re.compile(
     rf"|\\[a-zA-Z]+|{WORD}|\S",
     re.M,
 )
-_CODE = (Zone.CODE_BLOCK, Zone.INLINE_CODE, Zone.SNIPPET)
 _LINK_ID = re.compile(r"(?<=\[)\d+\]")
 _LONGEST_SENTENCE = 120  # Tokens. Text with no full stops is cut, so that the work on one sentence is bounded.
 _ABBREVIATIONS = re.compile(r"\w|mr|mrs|dr|st|vs|al|fig|eq", re.I)
@@ -93,7 +93,7 @@ def _role_in_prose(match: re.Match[str]) -> Role:
 def _role_within(span: Span, match: re.Match[str]) -> Role:
     word, text = match[0], match.string
     at_edge = min(match.start() - span.start, span.end - match.end()) < 2
-    if span.zone in _CODE:
+    if span.zone in CODE_ZONES:
         is_fence = word.startswith(("```", "~~~")) or (word == "`" and at_edge and span.zone == Zone.INLINE_CODE)
         is_tag = match["markup"] and ("pre" in word or "code" in word or at_edge) and text[span.start] == "<"
         return Role.MARKUP if is_fence or is_tag else Role.CODE

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 
 from models.assessment import DEFAULT_THRESHOLDS
 from models.latex import check, dollars, tex
-from models.latex.candidates import Candidate, SpanReader
 from models.latex.context import Context
 from models.latex.repairs import is_prose, repair
 from models.latex.restraint import Restraint, is_code
+from models.latex.stretches import SpanReader, Stretch
 from models.latex.tokens import Token, sentences_in, tokens_in
 from models.post import Change, Field, Kind, Layout, Post, Span, Zone
 from models.post.change import FIELDS
@@ -36,7 +36,7 @@ class _Text:
     reader: SpanReader
     sentences: list[list[Token]]
     repairs: list[Change]
-    candidates: list[Candidate]
+    stretches: list[Stretch]
 
 
 class LatexProposer:
@@ -65,10 +65,10 @@ class LatexProposer:
         for (text, tokens), spans in zip(sentences, found, strict=True):
             for first, last, probability in spans:
                 if probability >= _LEAST_PROBABILITY:
-                    text.candidates += text.reader.candidates(tokens[first:last], probability)
+                    text.stretches += text.reader.stretches(tokens[first:last], probability)
 
-        found = (candidate for text in texts for candidate in text.candidates)
-        typed = list(dict.fromkeys(candidate.typed for candidate in found if _needs_rewriting(candidate)))
+        stretches = (stretch for text in texts for stretch in text.stretches)
+        typed = list(dict.fromkeys(stretch.typed for stretch in stretches if _needs_rewriting(stretch)))
         beams = dict(zip(typed, self._transformer.translate(typed), strict=True)) if typed else {}
         proposals: list[list[Change]] = [[] for _ in posts]
         for text in texts:
@@ -143,26 +143,26 @@ def _repair(name: Field, start: int, end: int, latex: str, confidence: float, re
     return Change(name, start, end, latex, Kind.LATEX_REPAIR, confidence, f"Faulty formula: {'; '.join(reasons[:3])}")
 
 
-def _needs_rewriting(candidate: Candidate) -> bool:
+def _needs_rewriting(stretch: Stretch) -> bool:
     """Whether there is more to do than put the text between delimiters."""
-    return check.write(check.usual_choices(candidate.reading)).replace(" ", "") != candidate.typed.replace(" ", "")
+    return check.write(check.usual_choices(stretch.reading)).replace(" ", "") != stretch.typed.replace(" ", "")
 
 
 def _changes(text: _Text, beams: "dict[str, list[Candidate]]") -> list[Change]:
     layout, mark = text.reader.layout, text.reader.delimiter
     written: list[Change] = []
-    for candidate in text.candidates:
+    for stretch in text.stretches:
         # The first beam that passes the check settles each choice that the table leaves open.
-        matches = (check.match(candidate.reading, beam.latex) for beam in beams.get(candidate.typed, []))
+        matches = (check.match(stretch.reading, beam.latex) for beam in beams.get(stretch.typed, []))
         choices = next(filter(None, matches), None)
-        confidence = candidate.probability * (_AGREED if choices or not _needs_rewriting(candidate) else _GRAMMAR_ALONE)
-        latex = candidate.filled(check.write(choices or check.usual_choices(candidate.reading)))
+        confidence = stretch.probability * (_AGREED if choices or not _needs_rewriting(stretch) else _GRAMMAR_ALONE)
+        latex = stretch.filled(check.write(choices or check.usual_choices(stretch.reading)))
         if tex.parses(latex, text.reader.context.macros):
-            joined = any(span.zone == Zone.MATH for span in layout.spans_in(candidate.start, candidate.end))
+            joined = any(span.zone == Zone.MATH for span in layout.spans_in(stretch.start, stretch.end))
             kind = Kind.LATEX_REPAIR if joined else Kind.LATEXIFY
             reason = "One formula, typed in pieces" if joined else "Mathematics in plain text"
             written.append(
-                Change(text.field, candidate.start, candidate.end, mark + latex + mark, kind, confidence, reason)
+                Change(text.field, stretch.start, stretch.end, mark + latex + mark, kind, confidence, reason)
             )
 
     written = _with_stars_paired(written, layout)

@@ -24,6 +24,7 @@ class Zone(StrEnum):
     MARKUP = "markup"  # Emphasis marks, escapes and entities.
 
 
+CODE_ZONES = (Zone.CODE_BLOCK, Zone.INLINE_CODE, Zone.SNIPPET)
 # Markdown knows nothing of these: they are recognised by their look.
 TEXT_ZONES = frozenset({Zone.QUOTATION, Zone.MESSAGE, Zone.FILE_NAME})
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from models.post.change import Change, Kind
 from models.post.definitions import defined_key, definitions, label_key
-from models.post.layout import Zone
+from models.post.layout import CODE_ZONES, Zone
 from models.post.post import Post
 
 _TARGET = r"""(?:\[([^\[\]]{1,200})\]|\( *<?([^\s<>()]{1,500})>? *(?:"[^"\n]{0,200}" *)?\))"""
@@ -19,7 +19,6 @@ _REFERENCE = re.compile(r"\]\[([^\[\]]{1,200})(?=\])")
 _ANCHOR = re.compile(r"<(/?)a[\s>]", re.I)
 # Text straight under a definition may be the rest of it, such as its title.
 _DEFINITION_END = re.compile(r"[ \t]*(?:\Z|\r?\n(?=[ \t\r]*(?:\Z|\n|\[[^\[\]\n]{1,200}\]:)))")
-_CODE = (Zone.CODE_BLOCK, Zone.INLINE_CODE, Zone.SNIPPET)
 _MAY_REFER = (Zone.LINK, Zone.IMAGE, Zone.BLOCK_QUOTE, Zone.TABLE, Zone.HTML)
 
 
@@ -115,5 +114,5 @@ def _references(post: Post) -> set[str]:
     return {
         label_key(found[1])
         for found in _REFERENCE.finditer(post.body)
-        if not any(span.zone in _CODE for span in layout.spans_in(*found.span()))
+        if not any(span.zone in CODE_ZONES for span in layout.spans_in(*found.span()))
     }

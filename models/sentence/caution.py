@@ -3,18 +3,15 @@
 import re
 from collections import Counter
 from functools import cached_property
-from pathlib import Path
 
 from models.post import Zone
-from models.post.wordlists import read_words
-from models.sentence.cues import cues
+from models.sentence.cues import cues, openers
 from models.sentence.features import Reading
 from models.sentence.lexicon import Lexicon, dictionary, misspellings
 from models.sentence.reported import reported_tokens
 from models.sentence.spelling import Evidence
 from models.sentence.tokens import Gap, gap_after, is_pronoun_i, key_of, opens_sentence
 
-_WORDS = Path(__file__).with_name("words")
 _CODE_MARKS = frozenset("_=$@#\\{}<>|&*+^%~[]`")
 _OPERATORS = frozenset("=<>+*/%^≤≥≠∈")
 _ABOUT_SPELLING = re.compile(r"spell|\btypos?\b|levenshtein|autocorrect", re.I)
@@ -207,9 +204,7 @@ class Caution:
             return False
         left, right = tokens[at - 2].text, tokens[at].text
         plain_words = left.islower() and right.istitle() and {left, right.lower()} <= dictionary()
-        return key_of(right) in read_words(_WORDS / "openers.txt") or (
-            plain_words and right not in self._reading.code_words
-        )
+        return key_of(right) in openers() or (plain_words and right not in self._reading.code_words)
 
     def _clump(self, at: int) -> range:
         """The tokens that stand with this one between two spaces."""

@@ -17,3 +17,7 @@ def cues(name: str) -> frozenset[str]:
 def function_words() -> frozenset[str]:
     """The only words that the tagger may insert or delete."""
     return read_words(_WORDS / "function.txt")
+
+
+def openers() -> frozenset[str]:
+    return read_words(_WORDS / "openers.txt")

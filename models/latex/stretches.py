@@ -1,4 +1,4 @@
-"""From the tagger's spans to candidates: stretches of a post that read plainly as one formula each."""
+"""From the tagger's spans to the stretches of a post that read plainly as one formula each."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -23,7 +23,7 @@ _FAR_REACHING = re.compile(
 
 
 @dataclass(frozen=True, slots=True)
-class Candidate:
+class Stretch:
     start: int
     end: int
     typed: str  # With FORMULA for each of `pieces`.
@@ -43,10 +43,10 @@ class SpanReader:
     context: Context
     restraint: Restraint
 
-    def candidates(self, tokens: Sequence[Token], probability: float) -> Iterator[Candidate]:
+    def stretches(self, tokens: Sequence[Token], probability: float) -> Iterator[Stretch]:
         for part in map(_trimmed, self._parts(_trimmed(tokens))):
-            if part and (len(part) > 1 or not part[0].is_formula) and (candidate := self._candidate(part, probability)):
-                yield candidate
+            if part and (len(part) > 1 or not part[0].is_formula) and (stretch := self._stretch(part, probability)):
+                yield stretch
 
     def _source(self, token: Token) -> str:
         return (inline_source(self.layout.text[token.start : token.end], self.delimiter) or "").strip()
@@ -88,7 +88,7 @@ class SpanReader:
         )
         return ends and starts
 
-    def _candidate(self, tokens: Sequence[Token], probability: float) -> Candidate | None:
+    def _stretch(self, tokens: Sequence[Token], probability: float) -> Stretch | None:
         text, start, end = self.layout.text, tokens[0].start, tokens[-1].end
         if any(is_emphasis(text, span) for span in self.layout.spans_in(start, end)):
             return None
@@ -121,7 +121,7 @@ class SpanReader:
         except Unclear:
             return None
         # These are words far more often than variables, so the tagger must be much surer of them.
-        return Candidate(start, end, typed, pieces, reading, probability ** (3 if typed in ("a", "A", "I", "i") else 1))
+        return Stretch(start, end, typed, pieces, reading, probability ** (3 if typed in ("a", "A", "I", "i") else 1))
 
 
 def _trimmed(tokens: Sequence[Token]) -> Sequence[Token]:
