@@ -27,7 +27,7 @@ def back_up(database: Path, target: Path) -> None:
     """The target is replaced only by a copy that is whole and checked. The database is neither changed nor migrated."""
     database, target = database.resolve(), target.resolve()
     _refuse_to_overwrite(database, target)
-    with _checked_copy(database, target) as copy:
+    with _checked_copy(database, target, "delete") as copy:  # One in WAL mode cannot be read from a read-only folder.
         copy.replace(target)
 
 
@@ -40,7 +40,7 @@ def restore(backup: Path, database: Path) -> Path | None:
         raise BackupFailed(f"Copydesk is running on {database}. Stop it first.")
     database.parent.mkdir(parents=True, exist_ok=True)
     aside = Path(f"{database}.replaced-{time.strftime('%Y%m%d-%H%M%S')}")
-    with _checked_copy(backup, database) as copy:
+    with _checked_copy(backup, database, "wal") as copy:
         if aside.exists():
             raise BackupFailed(f"{aside} is in the way. Try again in a moment.")
         for part in _PARTS:  # SQLite would apply the old log to the new file, and ruin it.
@@ -62,7 +62,7 @@ def _draft_prefix(target: Path) -> str:
 
 
 @contextmanager
-def _checked_copy(source: Path, target: Path) -> Iterator[Path]:
+def _checked_copy(source: Path, target: Path, journal_mode: str) -> Iterator[Path]:
     """A private file on the target's disk, for the block to move into place."""
     try:
         with tempfile.TemporaryDirectory(dir=target.parent, prefix=_draft_prefix(target)) as folder:
@@ -72,6 +72,7 @@ def _checked_copy(source: Path, target: Path) -> Iterator[Path]:
                 live.execute("select count(*) from proposals").fetchall()
                 live.backup(copy)  # In one step, and so of one moment.
                 _make_safe_to_restore(copy)
+                copy.execute(f"pragma journal_mode = {journal_mode}")
             _verify(draft, source)
             with draft.open("r+b") as file:
                 os.fsync(file.fileno())

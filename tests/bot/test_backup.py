@@ -102,6 +102,15 @@ def test_restoring_keeps_what_it_replaces_and_ignores_its_log(world, tmp_path):
     assert "paused by a restore from backup" in world.review.slots()[0].notice
 
 
+def test_reading_a_backup_writes_nothing_beside_it(world, tmp_path):
+    back_up(world.database, copy := tmp_path / "copy.db")
+    with closing(sqlite3.connect(copy)) as reader:
+        reader.execute("select * from posts").fetchall()
+        assert [*tmp_path.glob("copy.db*")] == [copy]
+    restore(copy, world.database)
+    assert Store(world.database).value("pragma journal_mode") == "wal"
+
+
 def test_restoring_refuses_a_running_bot_and_a_file_that_is_no_backup(world, tmp_path):
     back_up(world.database, tmp_path / "copy.db")
     with vitals.present(world.bot.store), pytest.raises(BackupFailed, match="Stop it first"):
