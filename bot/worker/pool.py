@@ -3,6 +3,7 @@
 An executor of processes would not do: it cannot end one that hangs, and one that dies fails the work of all.
 """
 
+import logging
 import multiprocessing
 import os
 import signal
@@ -20,6 +21,8 @@ from typing import Any
 from bot.scoring import Models, ScorerUnavailable, harmless_posts
 from models.assessment import DEFAULT_THRESHOLDS, Assessment
 from models.post import Kind, Post, Site
+
+log = logging.getLogger(__name__)
 
 _MOST_BY_DEFAULT = 16  # Each process holds its own copy of the models.
 _LARGEST_SHARE = 64  # Posts. Larger batches are no faster, and leave cores idle at the end.
@@ -97,8 +100,10 @@ class _Process:
     def call_harmless(self, method: str, *arguments: Any) -> Any:
         """In a new process if need be. Raises only `ScorerUnavailable`."""
         if self._running:
-            with suppress(RuntimeError):
+            try:
                 return self._call(_WORKING_SECONDS, method, *arguments)
+            except RuntimeError as error:
+                log.warning("%s Starting another process.", error)
             self._end()
         if self._closed:
             raise ScorerUnavailable("The worker is stopping.")
