@@ -97,7 +97,9 @@ def _attend_within(window: Tensor) -> Tensor:
 def _attend_at_once(projected: Tensor, lengths: list[int]) -> Tensor:
     """The same with the windows padded to one length, since a GPU is fastest with few calls."""
     real = torch.arange(max(lengths)) < torch.tensor(lengths)[:, None]
-    places, real = (part.to(projected.device, non_blocking=True) for part in (real.flatten().nonzero()[:, 0], real))
+    parts = real.flatten().nonzero()[:, 0], real
+    # Only CUDA is sure to have read a tensor by the time that such a copy returns.
+    places, real = (part.to(projected.device, non_blocking=projected.is_cuda) for part in parts)
     padded = projected.new_zeros(real.numel(), *projected.shape[1:]).index_copy(0, places, projected)
     queries, keys, values = padded.unflatten(0, real.shape).permute(2, 0, 3, 1, 4)
     attended = functional.scaled_dot_product_attention(queries, keys, values, attn_mask=real[:, None, None])
