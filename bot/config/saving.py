@@ -107,8 +107,11 @@ def _put(section: CommentedMap, keys: Sequence[str], value: Any, *, of_sites: bo
     if deeper:
         inner = section.get(key) or CommentedMap()  # In place of `{}` comes a block, which is easier to read.
         _put(inner, deeper, value, of_sites=name == "per_site")
-        if inner or key in section.ca.items:
+        if inner:
             section[key] = inner
+        elif key in section.ca.items:
+            section[key] = CommentedMap()
+            section[key].fa.set_flow_style()  # As a block, blank lines after the key's comment would part it from {}.
         else:
             section.pop(key, None)
     elif value is None:

@@ -74,6 +74,14 @@ def test_any_run_of_changes_keeps_every_comment_and_all_other_settings(tmp_path,
     assert (saved.startswith("\ufeff"), "\r\n" in saved) == (text.startswith("\ufeff"), "\r\n" in text)
 
 
+def test_the_last_setting_of_a_commented_section_can_be_taken_out(tmp_path):
+    path = tmp_path / "config.yaml"
+    path.write_text("scoring:\n  per_site: {}  # None yet\n\nsites: [math]\n")
+    for value in (0.5, None):
+        write_setting(path, ["scoring", "per_site", "math", "least_importance"], value)
+    assert path.read_text() == "scoring:\n  per_site: {}  # None yet\n\nsites: [math]\n"
+
+
 def test_saving_follows_a_link_and_keeps_the_files_mode(tmp_path):
     real, link = tmp_path / "real.yaml", tmp_path / "link.yaml"
     real.touch(mode=0o640)
