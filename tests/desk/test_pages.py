@@ -4,6 +4,7 @@ import lxml.html
 import pytest
 
 from bot.desk import create_app
+from bot.practice.site import EDITOR
 from bot.store import State
 from models.assessment import Assessment, Need, Phrase
 from models.post import Change, Kind
@@ -135,6 +136,16 @@ def test_unreadable_work_gets_a_message(world, client, fault):
     response = client.post("/proposals/1/approve", data=json.dumps(WORK | fault), content_type="application/json")
     assert (response.status_code, world.states()) == (400, ["queued"])
     assert response.json["error"].startswith("The ")
+
+
+def test_a_change_that_was_ruled_out_is_approved_only_from_a_page_that_said_so(office):
+    office.queued(body=f"{FAULTY} I use pandas.")
+    client, work = office.signed_in(EDITOR), WORK | {"body": f"{FIXED} I use panda."}
+    assert client.post("/proposals/1/changes/5/never", json=work).json["saved"]["withheld"] == [5]
+    assert client.post("/proposals/1/approve", json=work).status_code == 409
+
+    assert client.post("/proposals/1/approve", json=work | {"saved": {"withheld": [5]}}).status_code == 200
+    assert office.bot.review.get(1).edit.body == work["body"]
 
 
 def test_a_sent_edit_cannot_be_undone(world, client):
