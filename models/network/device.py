@@ -24,7 +24,7 @@ def has_fast_bf16(device: torch.device) -> bool:
     """Whether the hardware computes in bfloat16 itself. Emulating it is several times slower than float32."""
     if device.type == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
-    return device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+    return device.type == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16", False)
 
 
 def autocast(device: torch.device, enabled: bool = True) -> torch.autocast:
@@ -44,8 +44,7 @@ class Arithmetic:
     def fastest(cls, device: torch.device) -> Self:
         if device.type != "cpu":
             return cls(device, torch.float16)  # Every GPU has it, and it is more exact than bfloat16.
-        # Without VNNI, sums of 8-bit products overflow.
-        int8 = torch.backends.mkldnn.is_available() and torch.cpu._is_vnni_supported()
+        int8 = torch.backends.mkldnn.is_available() and torch.cpu.get_capabilities().get("avx2", False)
         return cls(device, torch.bfloat16 if has_fast_bf16(device) else None, int8)
 
     def autocast(self) -> AbstractContextManager[Any]:

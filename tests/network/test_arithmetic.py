@@ -47,7 +47,7 @@ def test_the_fastest_arithmetic_of_this_cpu_agrees_with_float32(exact):
     assert_close([pipeline.score([post])[0] for post in posts], together, gap=0.03)
 
 
-@pytest.mark.skipif(not Arithmetic.fastest(CPU).int8, reason="This CPU has no VNNI")
+@pytest.mark.skipif(not Arithmetic.fastest(CPU).int8, reason="This CPU has no AVX2")
 def test_int8_agrees_on_a_cpu_without_bfloat16(exact):
     assert_close(Pipeline(device="cpu", arithmetic=Arithmetic(CPU, int8=True)).score(sample_posts()), exact, gap=0.1)
 
