@@ -1,8 +1,9 @@
 """The configured models, here or on a worker, and scoring that one bad post cannot stop."""
 
 import gc
-import threading
+import os
 from collections.abc import Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING, Protocol
 
 from bot.config import Config, ScoringSettings
@@ -14,6 +15,7 @@ from models.post import Kind, Post, Site, site_named
 if TYPE_CHECKING:
     from models.pipeline import Pipeline
 
+_MOST_KERNELS = 192  # torch compiles one for each size of matrix, and would keep 1,024 at half a megabyte each.
 # It has work for every model. Some are loaded only when a site with mathematics first needs them.
 _HARMLESS = "i cant run it\n\nint x = f(1);\nreturn x;\n\nLet x^2 + sqrt(y) = 1/2 for all real x."
 
@@ -46,45 +48,48 @@ def models_for(config: Config) -> Models:
 
 
 class LocalScorer:
-    """The pipeline in this process, loaded on first use. Threads take turns."""
+    """The pipeline in this process, loaded on first use. Threads may share it."""
 
     def __init__(self, settings: ScoringSettings) -> None:
         self._settings = settings
-        self._lock = threading.RLock()
+        # One thread does all the work, since each that runs a network keeps its own heap and kernels.
+        self._thread = ThreadPoolExecutor(1, "models")
         self._pipeline: Pipeline | None = None
 
-    def load(self) -> "Pipeline":
-        settings = self._settings
-        if settings.weights and not settings.weights.is_dir():
-            raise ScorerUnavailable(f"scoring.weights: {settings.weights} is not a folder.")
-        with self._lock:
-            if self._pipeline is None:
-                try:
-                    from models.pipeline import Pipeline
-
-                    self._pipeline = Pipeline(settings.corrector, settings.device, settings.weights)
-                except Exception as error:
-                    raise ScorerUnavailable(f"Cannot load the models: {error}") from error
-                gc.freeze()  # Or each full collection spends a tenth of a second among torch's objects.
-            return self._pipeline
-
     def describe(self) -> str:
-        with self._lock:
-            self._check_fitness([site_named("stackoverflow")])
-            return str(self.load())
+        self._thread.submit(self._check_fitness, [site_named("stackoverflow")]).result()
+        return str(self._load())
 
     def score(self, posts: Sequence[Post], thresholds: Mapping[Kind, float] = DEFAULT_THRESHOLDS) -> list[Assessment]:
-        with self._lock:
-            pipeline = self.load()
+        return self._thread.submit(self._score, posts, thresholds).result()
+
+    def _load(self) -> "Pipeline":
+        settings = self._settings
+        if self._pipeline is None:
+            if settings.weights and not settings.weights.is_dir():
+                raise ScorerUnavailable(f"scoring.weights: {settings.weights} is not a folder.")
+            for variable in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+                os.environ.setdefault(variable, str(_MOST_KERNELS))
             try:
-                return pipeline.score(posts, thresholds)
-            except Exception:
-                # A lost or full GPU fails on every post, and none of them should be given up.
-                self._check_fitness({post.site for post in posts})
-                raise
+                from models.pipeline import Pipeline
+
+                self._pipeline = Pipeline(settings.corrector, settings.device, settings.weights)
+            except Exception as error:
+                raise ScorerUnavailable(f"Cannot load the models: {error}") from error
+            gc.freeze()  # Or each full collection spends a tenth of a second among torch's objects.
+        return self._pipeline
+
+    def _score(self, posts: Sequence[Post], thresholds: Mapping[Kind, float]) -> list[Assessment]:
+        pipeline = self._load()
+        try:
+            return pipeline.score(posts, thresholds)
+        except Exception:
+            # A lost or full GPU fails on every post, and none of them should be given up.
+            self._check_fitness({post.site for post in posts})
+            raise
 
     def _check_fitness(self, sites: Iterable[Site]) -> None:
-        pipeline = self.load()
+        pipeline = self._load()
         try:
             pipeline.score(harmless_posts(sites))
         except Exception as error:

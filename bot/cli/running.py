@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from bot.cli.options import ConfigFile
-from bot.cli.process import announce_and_wait, log_to_stderr
+from bot.cli.process import announce_and_wait, log_to_stderr, share_one_heap
 from bot.cli.stopping import stoppable
 
 if TYPE_CHECKING:
@@ -29,6 +29,7 @@ def run(config: ConfigFile = None) -> None:
 
     Example: copydesk run --config config.yaml
     """
+    share_one_heap()
     with stoppable(status=0) as stop:
         from bot.service import running
         from bot.store import LOCAL_EDITOR
@@ -55,6 +56,7 @@ def demo(
 
     Example: copydesk demo --posts coffee.stackexchange.com.7z
     """
+    share_one_heap()
     with stoppable(status=0) as stop:
         import shutil
         from tempfile import TemporaryDirectory

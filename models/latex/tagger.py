@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, islice
 from typing import NamedTuple
 
 import torch
@@ -38,6 +38,7 @@ _SHAPES = [
 _ROLES = list(Role)
 _KINDS = len(_ROLES) + 3
 _LENGTH_STEP = 8
+_MOST_TOKENS = 4096  # In a batch, which bounds the memory. A longer sentence is left alone.
 
 
 class Found(NamedTuple):
@@ -93,11 +94,12 @@ class Tagger(Network):
     def find(self, sentences: Sequence[Sequence[Token]]) -> list[list[Found]]:
         rows = [self.encode(tokens) for tokens in sentences]
         found: list[list[Found]] = [[] for _ in rows]
-        for _, same in groupby(sorted(range(len(rows)), key=lambda at: len(rows[at])), key=lambda at: len(rows[at])):
-            batch = list(same)
-            chances = self(padded([rows[at] for at in batch]).to(self.device)).softmax(-1).tolist()
-            for at, row in zip(batch, chances, strict=True):
-                found[at] = list(_spans(sentences[at], row))
+        lengths = [len(row) for row in rows]
+        for length, same in groupby(sorted(range(len(rows)), key=lengths.__getitem__), key=lengths.__getitem__):
+            while length <= _MOST_TOKENS and (batch := list(islice(same, _MOST_TOKENS // length))):
+                chances = self(padded([rows[at] for at in batch]).to(self.device)).softmax(-1).tolist()
+                for at, row in zip(batch, chances, strict=True):
+                    found[at] = list(_spans(sentences[at], row))
         return found
 
 

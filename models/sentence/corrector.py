@@ -11,7 +11,7 @@ from models.post import Change, Field, Post
 from models.sentence.backticks import code_drafts
 from models.sentence.drafts import Draft
 from models.sentence.features import Reader, Reading, Source, Window, retold
-from models.sentence.int8 import Ranges, int8_layers, measure_ranges
+from models.sentence.int8 import Ranges, measure_ranges, quantise
 from models.sentence.model import Model
 from models.sentence.network import Batch, collate
 from models.sentence.noise import pleasantry_drafts
@@ -30,8 +30,8 @@ class Corrector:
         self._model, self._arithmetic = model, arithmetic
         self._reader = Reader(model.lexicon, model.pieces)
         model.network.to(arithmetic.device)
-        in_int8 = arithmetic.int8 and model.ranges
-        self._layers = int8_layers(model.network, model.ranges, arithmetic.half) if in_int8 else []
+        if arithmetic.int8 and model.ranges:
+            quantise(model.network, model.ranges, arithmetic.half)
 
     def propose(self, posts: Sequence[Post]) -> list[list[Change]]:
         return [
@@ -68,7 +68,7 @@ class Corrector:
         """For each window, its tokens' probabilities, with the heads side by side."""
         for group, batch in self._batches(readings):
             with torch.inference_mode(), self._arithmetic.autocast():
-                heads = self._model.network(batch, self._layers)
+                heads = self._model.network(batch)
             chances = torch.cat([logits.softmax(1) for logits in heads], dim=1).numpy(force=True)
             yield from np.split(chances, list(accumulate(len(window.starts) for window in group[:-1])))
 

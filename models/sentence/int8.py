@@ -37,13 +37,13 @@ def measure_ranges(network: Tagger, batches: Iterable[Batch]) -> Ranges:
 
 
 @torch.no_grad()
-def int8_layers(network: Tagger, ranges: Mapping[str, Tensor], half: torch.dtype | None) -> list[Layer]:
-    """Attention computes in `half`, if there is one."""
-    return [
+def quantise(network: Tagger, ranges: Mapping[str, Tensor], half: torch.dtype | None) -> None:
+    """Replaces the layers, for good: the network can then only score. Attention computes in `half`, if there is one."""
+    network.layers = nn.ModuleList(
         _Int8Layer(layer, {name: ranges[f"{at}.{name}"] for name in ("attend", "merge", "widen", "narrow")}, half)
         for at, layer in enumerate(network.layers)
         if isinstance(layer, Layer)
-    ]
+    )
 
 
 class _Product:

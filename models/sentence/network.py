@@ -122,13 +122,13 @@ class Tagger(nn.Module):
         self.head_hidden = nn.Linear(size.width, size.width)
         self.heads = nn.Linear(size.width, sum(tags_per_head))
 
-    def forward(self, batch: Batch, layers: Sequence[Layer] = ()) -> tuple[Tensor, ...]:
-        """For each head, the logits of its tags for every token. Any `layers` stand in for the network's own."""
+    def forward(self, batch: Batch) -> tuple[Tensor, ...]:
+        """For each head, the logits of its tags for every token."""
         dropout = self.dropout * self.training
         pieces, hints = self.pieces(torch.stack([batch.pieces, batch.hints]))
         states = pieces + self.positions(batch.positions) + self.features(batch.features)
         states = self.input_norm(states + hints * self.hint_scale * (batch.hints > 0)[:, None])
-        for layer in layers or self.layers:
+        for layer in self.layers:
             states = layer(states, batch.lengths, dropout)
         hidden = functional.gelu(self.head_hidden(states) + self.head_features(batch.features))
         return self.heads(states + hidden).index_select(0, batch.starts).float().split(self.tags_per_head, dim=1)

@@ -188,7 +188,7 @@ def unreachable():
 
 
 def test_a_lost_device_makes_posts_wait_instead_of_breaking_them(monkeypatch):
-    monkeypatch.setattr(LocalScorer, "load", lambda self: SimpleNamespace(score=lambda *_: 1 / 0))
+    monkeypatch.setattr(LocalScorer, "_load", lambda self: SimpleNamespace(score=lambda *_: 1 / 0))
     with pytest.raises(ScorerUnavailable, match="fail on any post"):
         score_each(LocalScorer(ScoringSettings()), [Post(SITE, FAULTY)], DEFAULT_THRESHOLDS)
 
