@@ -14,6 +14,10 @@ from bot.store.editors import name_of
 log = logging.getLogger(__name__)
 
 
+def disk_trouble(store: Store, error: sqlite3.OperationalError) -> str:
+    return f"The database {store.path} failed: {error}. Is its disk full?"
+
+
 class Round:
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -36,7 +40,7 @@ class Round:
         except CopydeskError as error:
             self.fault(site, str(error), editor)
         except sqlite3.OperationalError as error:
-            self.fault(site, f"The database {self._store.path} failed: {error}. Is its disk full?", editor)
+            self.fault(site, disk_trouble(self._store, error), editor)
         except Exception as error:
             log.exception("Unexpected error")
             self.fault(site, f"Unexpected error: {error!r}", editor)

@@ -18,7 +18,7 @@ from bot.pictures.lanes import Lanes
 from bot.pictures.readers import readers_beside
 from bot.poller import Poller
 from bot.review import Review
-from bot.rounds import Round
+from bot.rounds import Round, disk_trouble
 from bot.senders import Senders
 from bot.serving import serve
 from bot.settings import Settings
@@ -158,7 +158,9 @@ def scheduled(bot: Bot) -> Iterator[None]:
             seconds = gap()
         except Stopping:
             return
-        except Exception:  # Even recording the fault failed, as on a full disk.
+        except sqlite3.OperationalError as error:
+            log.error("%s: %s", name, disk_trouble(bot.store, error))
+        except Exception:
             log.exception("%s failed", name)
         due[name] = bot.store.clock.now() + seconds
 
@@ -190,7 +192,8 @@ def running(bot: Bot, *, practice: bool = False) -> Iterator[str]:
     from bot.desk import create_app
 
     desk = create_app(bot.review, bot.scorer, practice=practice, settings=bot.settings, tokens=bot.tokens)
-    with serve(desk, bot.config.desk.host, bot.config.desk.port) as address, vitals.present(bot.store), scheduled(bot):
+    server = serve(desk, bot.config.desk.host, bot.config.desk.port, port_setting="--port" if practice else "desk.port")
+    with server as address, vitals.present(bot.store), scheduled(bot):
         yield bot.config.desk.url or address
     with suppress(sqlite3.OperationalError):
         bot.store.conn.execute("pragma wal_checkpoint(truncate)")  # So that the one file holds everything.

@@ -22,7 +22,7 @@ def serve(
     try:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if ipv6 else socket.AF_INET)
     except OSError as error:
-        hint = f"If Copydesk isn't running already, change {port_setting}."
+        hint = f"If Copydesk isn't running already, choose another port with {port_setting}."
         raise CopydeskError(f"Cannot listen on {host}:{port}: {error.strerror}. {hint}") from error
 
     channels: dict[int, Any] = {}

@@ -37,6 +37,25 @@ def build_app() -> "typer.Typer":
         pretty_exceptions_enable=False,  # Its tracebacks can show local variables, and so the token.
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
     )
+
+    def show_version(asked: bool) -> None:
+        if asked:
+            from importlib.metadata import version
+
+            print(f"copydesk {version('copydesk')}")
+            raise typer.Exit
+
+    def misplaced(path: str | None) -> None:
+        if path is not None:
+            raise typer.BadParameter("It goes after the command's name, as in `copydesk status --config FILE`.")
+
+    @app.callback()
+    def before_the_command(
+        version: bool = typer.Option(False, "--version", callback=show_version, help="Show the version and exit."),
+        config: str | None = typer.Option(None, callback=misplaced, hidden=True),
+    ) -> None:
+        pass
+
     for command in (
         running.run,
         running.demo,

@@ -142,10 +142,11 @@ def _lines(facts: "Facts") -> Iterator[tuple[str, str]]:
             yield "Slots", f"{whose}{slots.site}: {meter} {notice}".strip()
         if editor.token_trouble and editor.slots:
             yield "Token", f"{whose.replace(', ', ': ')}{editor.token_trouble}"
-    for fault in facts.faults:
+    said = {editor.token_trouble for editor in facts.editors}
+    for fault in (faults := [fault for fault in facts.faults if fault.note not in said]):
         times = f", {fault.times:,} times" if fault.times > 1 else ""
         yield "Fault", f"{fault.site or 'the bot'}, {ago(fault.last_at)}{times}: {fault.note}"
-    if not facts.faults:
-        yield "Faults", f"none in {FAULT_HOURS} hours"
+    if not faults:
+        yield "Faults", f"{'no others' if facts.faults else 'none'} in {FAULT_HOURS} hours"
     database = facts.database
     yield "Database", f"{database.path}: {megabytes(database.bytes)}, with {megabytes(database.free_bytes)} free"

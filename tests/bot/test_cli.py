@@ -37,7 +37,7 @@ class Result(NamedTuple):
 def copydesk(monkeypatch, capsys, tmp_path):
     """Runs a command in this process, with the typo scorer in place of the models."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(LocalScorer, "load", lambda self: TypoScorer())
+    monkeypatch.setattr(LocalScorer, "_load", lambda self: TypoScorer())
 
     def run(*arguments, stdin=b""):
         monkeypatch.setattr(sys, "argv", ["copydesk", *map(str, arguments)])
@@ -60,6 +60,13 @@ def live(world, tmp_path, monkeypatch):
     (tmp_path / "config.yaml").write_text(f'{{database: queue.db, api: {{base_url: "{world.url}"}}}}')
     monkeypatch.setenv("COPYDESK_ACCESS_TOKEN", TOKEN)
     return world
+
+
+def test_the_version_is_shown_and_a_misplaced_config_explained(copydesk):
+    assert re.fullmatch(r"copydesk \d+\.\d+\.\d+\n", copydesk("--version").out)
+    early = copydesk("--config", "my.yaml", "status")
+    assert early.status == 2
+    assert "after the command's name" in early.err
 
 
 def test_poll_queue_approve_submit(copydesk, live):

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from rapidfuzz.distance import Indel
 
 from models.post import Post, Zone
+from models.post.layout import CODE_ZONES
 from models.sentence.cues import function_words
 from models.sentence.inflection import FORMS, inflect
 from models.sentence.lexicon import Entry, Lexicon, chat_forms, dictionary, misspellings
@@ -97,7 +98,7 @@ def find_jargon(corpus: Corpus) -> frozenset[str]:
     """The plain words that stand in the code of two posts or more, less English and known misspellings."""
     posts: Counter[str] = Counter()
     for post in corpus.clean + corpus.others:
-        spans = post.layout("body").spans_of(Zone.CODE_BLOCK, Zone.INLINE_CODE, Zone.SNIPPET)
+        spans = post.layout("body").spans_of(*CODE_ZONES)
         posts.update({word for span in spans for word in _PLAIN_WORD.findall(post.body, span.start, span.end)})
     return frozenset({word for word, count in posts.items() if count >= 2} - dictionary() - misspellings().keys())
 

@@ -11,6 +11,7 @@ from models.edit_types.hints import NEEDS
 from models.edit_types.markup import links, target_of
 from models.post import Layout, Post, Site, Zone
 from models.post.definitions import definitions
+from models.post.layout import CODE_ZONES
 from training.dump import Dump
 from training.pairs import edits_in
 from training.records import History, Standing
@@ -47,7 +48,7 @@ def markup_in(layout: Layout) -> dict[str, list[str]]:
     """For each kind of markup, the form of each piece: an edit that keeps the count but not the forms replaces."""
     text, urls = layout.text, definitions(layout)
     html = [text[span.start : span.end] for span in layout.spans_of(Zone.HTML)]
-    code = layout.spans_of(Zone.CODE_BLOCK, Zone.INLINE_CODE, Zone.SNIPPET)
+    code = layout.spans_of(*CODE_ZONES)
     return {
         "code_format": [form for span in code for form in _code_forms(text[span.start : span.end], span.zone)],
         "text_format": [marker for _, _, marker in block_markers(layout)],
