@@ -1,15 +1,8 @@
-"""Times the commands from cold, and long posts against short ones: python -m tests.benchmark"""
+"""Times long posts against short ones of the same make: python -m tests.speed.lengths"""
 
-import resource
-import statistics
-import subprocess
-import sys
-import tempfile
 import time
-from pathlib import Path
 
 from bot.config import ScoringSettings
-from bot.practice import sample_posts
 from bot.scoring import LocalScorer
 from models.post import Post, site_named
 
@@ -29,19 +22,6 @@ SHAPES = {repr(unit): lambda size, unit=unit: unit * (size // len(unit)) for uni
 }
 
 
-def time_commands():
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "config.yaml").write_text("database: queue.db")
-        Path(folder, "draft.md").write_text(sample_posts()[0].body, encoding="utf-8")
-        for command in ("--help", "queue", "status", "check draft.md"):
-            seconds = []
-            for _ in range(5):
-                began = time.perf_counter()
-                subprocess.run([sys.executable, "-m", "bot.cli", *command.split()], cwd=folder, capture_output=True)
-                seconds.append(time.perf_counter() - began)
-            print(f"copydesk {command}: {statistics.median(seconds):.2f} s")
-
-
 def time_lengths():
     pipeline = LocalScorer(ScoringSettings())
     site = site_named("datascience")  # It has both code and MathJax, so every model runs.
@@ -54,9 +34,7 @@ def time_lengths():
     for name, make in SHAPES.items():
         short, long = (min(cost(make(size)) for _ in range(2)) for size in (3_000, 30_000))
         print(f"{name:34} {short * 1000:5.0f} ms at 3,000, {long * 1000:5.0f} ms at 30,000: {long / short:4.1f} times")
-    print(f"Peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024} MB")
 
 
 if __name__ == "__main__":
-    time_commands()
     time_lengths()
