@@ -18,7 +18,7 @@ from models.sentence.corrector import Corrector
 from models.sentence.model import Model
 
 # Text that is this likely to be code or mathematics is kept from later models, even if its markup is not proposed.
-_SUSPECTED = 0.35
+SUSPECTED = 0.35
 
 
 class Pipeline:
@@ -60,7 +60,7 @@ class Pipeline:
         found: list[list[Change]] = [[] for _ in posts]
         for proposer in self._proposers:
             views = [
-                post.expecting(change for change in changes if change.confidence >= _SUSPECTED)
+                post.expecting(change for change in changes if change.confidence >= SUSPECTED)
                 for post, changes in zip(posts, found, strict=True)
             ]
             for changes, more in zip(found, proposer.propose(views), strict=True):

@@ -23,6 +23,11 @@ class Size:
     layers: int
     attention_heads: int
     hidden: int
+    attention_width: int | None = None  # Of all heads together, if some have been pruned.
+
+    @property
+    def attended(self) -> int:
+        return self.attention_width or self.width
 
 
 class Batch(NamedTuple):
@@ -59,8 +64,8 @@ class Layer(nn.Module):
     def __init__(self, size: Size) -> None:
         super().__init__()
         self.attention_heads = size.attention_heads
-        self.attend = nn.Linear(size.width, 3 * size.width)
-        self.merge = nn.Linear(size.width, size.width)
+        self.attend = nn.Linear(size.width, 3 * size.attended)
+        self.merge = nn.Linear(size.attended, size.width)
         self.attended_norm = nn.LayerNorm(size.width, eps=1e-12)
         self.widen = nn.Linear(size.width, size.hidden)
         self.narrow = nn.Linear(size.hidden, size.width)

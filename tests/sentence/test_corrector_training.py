@@ -2,14 +2,19 @@ import json
 from pathlib import Path
 from random import Random
 
+import numpy as np
 import pytest
 import torch
 from safetensors.torch import save_file
 
 from models.pipeline import Pipeline
 from models.post import Post, site_named
+from models.sentence.features import FEATURES, Window
+from models.sentence.model import Model
+from models.sentence.network import Size, Tagger, collate
 from tests.dumps import write_bodies
 from training import recipes
+from training.corrector.pruning import halved
 from training.dump import Dump
 from training.errors import TrainingError
 from training.job import Job
@@ -65,6 +70,36 @@ def test_a_tagger_learns_from_a_dump_and_takes_the_shipped_ones_place(tmp_path, 
     assert post.edited(assessment.changes).body == "I read the list and then sort it in mysql."
     assert recipes.evaluate("corrector", job)["edited body"]["f05"] == 1
     assert str(tmp_path) not in (job.folder / "corrector.json").read_text()
+
+    slim = Job([dump], tmp_path / "slim", steps=10, device="cpu")
+    recipes.train("corrector", slim, [f"start={job.folder}", "slim=true", "learning_rate=0.003"])
+    size = Model.load(slim.folder).size
+    assert (size.attention_heads, size.attended, size.hidden) == (1, WIDTH // 2, WIDTH // 2)
+    assert recipes.evaluate("corrector", slim)["edited body"]["f05"] == 1
+
+
+def test_pruning_repeated_heads_and_unused_neurons_changes_no_output():
+    torch.manual_seed(0)
+    size, random = Size(vocabulary=50, width=16, layers=2, attention_heads=4, hidden=128), np.random.default_rng(0)
+    network = Tagger(size, [3]).eval()
+    with torch.no_grad():
+        for layer in network.layers:
+            for part in (layer.attend.weight, layer.attend.bias):
+                part.view(3, 2, 8, -1)[:, 1] = part.view(3, 2, 8, -1)[:, 0]
+            layer.narrow.weight[:, ::2] = 0
+
+    def batch():
+        pieces = random.integers(50, size=(8, 16))
+        return collate([Window(0, row, np.zeros((16, FEATURES), int), row * 0, np.arange(16)) for row in pieces])
+
+    pruned, _ = halved(network, size, [batch() for _ in range(20)])
+    unseen = batch()
+    assert torch.allclose(pruned(unseen)[0], network(unseen)[0], atol=0.04)
+
+
+def test_slimming_needs_a_model_to_start_from(tmp_path, dump):
+    with pytest.raises(TrainingError, match="start=FOLDER"):
+        recipes.train("corrector", Job([dump], tmp_path / "weights", steps=1), ["slim=true"])
 
 
 def test_a_missing_encoder_is_named(tmp_path, dump):

@@ -41,6 +41,10 @@ class Corpus:
     clean: list[Post] = field(default_factory=list)
     others: list[Post] = field(default_factory=list)  # Too careless to pass for correct, but good for counting words.
 
+    @property
+    def careless(self) -> list[Post]:
+        return [*self.others, *dict.fromkeys(pair.source for pair in self.complete + self.edited)]
+
 
 def gather(dumps: list[Dump], splits: tuple[Split, ...], most_posts: int, patches: Path | None) -> dict[Split, Corpus]:
     """Reads at most `most_posts` edits, and as many posts, from each English dump."""

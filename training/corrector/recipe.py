@@ -22,6 +22,7 @@ from training.corrector.labels import IGNORED
 from training.corrector.patches import SHIPPED_PATCHES
 from training.corrector.pretrained import start_from
 from training.corrector.scoring import calibrate, report
+from training.corrector.slimming import slimmed
 from training.corrector.synthesis import ErrorModel
 from training.corrector.vocabulary import Aligned, align_pairs, build_lexicon, build_tags, find_jargon
 from training.errors import TrainingError
@@ -40,6 +41,7 @@ _NEW_PARTS = ("features", "hint_scale", "head")
 class Settings:
     encoder: str = "sentence-transformers/all-MiniLM-L6-v2"  # An uncased BERT: a hub name or a folder.
     start: str = ""  # A trained corrector's folder. Training goes on from it, and keeps its lexicon and tags.
+    slim: bool = False  # Whether to halve the encoder of `start`, and teach it only to answer as that did.
     patches: bool = True  # Whether to use the model-labelled corrections that ship with Copydesk.
     most_posts: int = 35_000  # From each dump.
     learning_rate: float = 2e-4
@@ -55,8 +57,32 @@ class Settings:
 
 
 def train(job: Job, settings: Settings) -> None:
+    if settings.slim and not settings.start:
+        raise TrainingError("slim needs a trained corrector. Name its folder with --set start=FOLDER.")
     corpora = _gather(job, settings, ("train", "validation", "test"))
     corpus, held_out = corpora["train"], corpora["validation"]
+    gc.freeze()  # Or every full collection walks the whole corpus.
+    if settings.slim:
+        model = slimmed(Model.load(Path(settings.start)), corpus, job, settings.learning_rate)
+        texts = {"careless": len(corpus.careless), "clean": len(corpus.clean)}
+    else:
+        model, texts = _taught(corpus, held_out, job, settings)
+    if not job.team.leads:
+        return
+    say("corrector: calibrating")
+    corrector = Corrector(model, Arithmetic(choose_device(job.device)))
+    model.calibration = calibrate(corrector, held_out.complete)
+    posts = corpus.clean + corpus.careless
+    model.ranges = corrector.measure_ranges(Random(job.seed).sample(posts, min(len(posts), _POSTS_FOR_RANGES)))
+    earlier = [*model.card.get("continues", []), model.card["command"]] if settings.start else []
+    encoder = model.card.get("encoder", Path(settings.encoder).name)
+    model.save(job.folder, job.card(encoder=encoder, continues=earlier, texts=texts))
+    saved = Model.load(job.folder)
+    save_card(NAME, job.folder, saved.card | {"figures": _figures(saved, corpora["test"], job)})
+
+
+def _taught(corpus: Corpus, held_out: Corpus, job: Job, settings: Settings) -> tuple[Model, dict[str, int]]:
+    """The model, and how many texts each pool had."""
     say("corrector: aligning edits")
     complete = align_pairs(corpus.complete)
     torch.manual_seed(job.seed)
@@ -70,7 +96,7 @@ def train(job: Job, settings: Settings) -> None:
     checks = [e for pair in held_out.complete if pair.field == "body" for e in mixture.examples(pair, Source.COMPLETE)]
     check_batches = [to_batch(checks[at : at + 16]) for at in range(0, len(checks), 16)]
 
-    gc.freeze()  # Or every full collection walks the whole corpus.
+    gc.freeze()
     network.dropout = settings.dropout
     network.pieces.requires_grad_(False)  # Rare words would drift away from the common ones.
     new, pretrained = (
@@ -86,18 +112,7 @@ def train(job: Job, settings: Settings) -> None:
         groups=[(pretrained, 1.0), (new, 3.0)],
         validate=lambda: _tag_figures(network, check_batches),
     )
-    if not job.team.leads:
-        return
-    say("corrector: calibrating")
-    corrector = Corrector(model, Arithmetic(choose_device(job.device)))
-    model.calibration = calibrate(corrector, held_out.complete)
-    posts = [*corpus.clean, *corpus.others, *(pair.source for pair in corpus.complete + corpus.edited)]
-    model.ranges = corrector.measure_ranges(Random(job.seed).sample(posts, min(len(posts), _POSTS_FOR_RANGES)))
-    earlier = [*model.card.get("continues", []), model.card["command"]] if settings.start else []
-    encoder = model.card.get("encoder", Path(settings.encoder).name)
-    model.save(job.folder, job.card(encoder=encoder, continues=earlier, texts=mixture.sizes))
-    saved = Model.load(job.folder)
-    save_card(NAME, job.folder, saved.card | {"figures": _figures(saved, corpora["test"], job)})
+    return model, mixture.sizes
 
 
 def _new_model(corpus: Corpus, complete: list[Aligned], encoder: str) -> Model:

@@ -1,0 +1,78 @@
+"""Takes the least needed attention heads and hidden neurons out of a tagger.
+
+As in Optimal Brain Surgeon, what is left is refitted by least squares to give the outputs that the whole gave.
+"""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import torch
+from torch import Tensor, nn
+
+from models.network.device import autocast
+from models.sentence.network import Batch, Layer, Size, Tagger
+
+_NEURONS_AT_ONCE = 32
+_DAMPING = 0.01
+
+
+@torch.no_grad()
+def halved(network: Tagger, size: Size, batches: Iterable[Batch]) -> tuple[Tagger, Size]:
+    """A copy with half the heads and half the neurons in each layer."""
+    head_width = size.attended // size.attention_heads
+    heads = size.attention_heads // 2
+    smaller = replace(size, attention_heads=heads, attention_width=heads * head_width, hidden=size.hidden // 2)
+    moments = _second_moments(network, batches)
+
+    state = network.state_dict()
+    for at, layer in enumerate(network.layers):
+        assert isinstance(layer, Layer)
+        channels, merge = _without_inputs(layer.merge, moments[layer.merge], head_width, heads, at_once=1)
+        neurons, narrow = _without_inputs(layer.narrow, moments[layer.narrow], 1, smaller.hidden, _NEURONS_AT_ONCE)
+        rows = torch.cat([channels + part * size.attended for part in range(3)])  # Queries, keys and values.
+        for name, (weight, bias) in {
+            "attend": (layer.attend.weight[rows], layer.attend.bias[rows]),
+            "merge": merge,
+            "widen": (layer.widen.weight[neurons], layer.widen.bias[neurons]),
+            "narrow": narrow,
+        }.items():
+            state[f"layers.{at}.{name}.weight"], state[f"layers.{at}.{name}.bias"] = weight, bias
+
+    pruned = Tagger(smaller, network.tags_per_head)
+    pruned.load_state_dict(state)
+    return pruned, smaller
+
+
+def _second_moments(network: Tagger, batches: Iterable[Batch]) -> dict[nn.Module, Tensor]:
+    """Of the inputs to each map that loses some. A constant input stands for its bias."""
+    moments: dict[nn.Module, Tensor] = {}
+
+    def watch(linear: nn.Module, inputs: tuple[Tensor]) -> None:
+        rows = nn.functional.pad(inputs[0], (0, 1), value=1)
+        moments[linear] = moments.get(linear, 0) + (rows.T @ rows).double()
+
+    maps = [part for name, part in network.layers.named_modules() if name.endswith(("merge", "narrow"))]
+    hooks = [part.register_forward_pre_hook(watch) for part in maps]
+    with autocast(network.heads.weight.device):
+        for batch in batches:
+            network(batch)
+    for hook in hooks:
+        hook.remove()
+    return moments
+
+
+def _without_inputs(
+    linear: nn.Linear, moments: Tensor, group: int, wanted: int, at_once: int
+) -> tuple[Tensor, tuple[Tensor, Tensor]]:
+    """The inputs that stay, in `wanted` groups of `group`, and the weight and bias that go with them."""
+    inverse = (moments + torch.diag(moments.diag().mean().expand(len(moments))) * _DAMPING).inverse()
+    weights = torch.cat([linear.weight, linear.bias[:, None]], dim=1).double()
+    left = torch.arange(linear.in_features, device=weights.device).view(-1, group)
+    while len(left) > wanted:
+        blocks, columns = inverse[left[:, :, None], left[:, None]], weights[:, left].transpose(0, 1)
+        order = (columns @ blocks.inverse() * columns).sum((1, 2)).argsort()  # By the error that losing each adds.
+        count = min(at_once, len(left) - wanted)
+        gone, left = left[order[:count]].flatten(), left[order[count:].sort().values]
+        shift = torch.linalg.solve(inverse[gone][:, gone], inverse[gone])
+        weights, inverse = weights - weights[:, gone] @ shift, inverse - inverse[:, gone] @ shift
+    return left.flatten(), (weights[:, left.flatten()], weights[:, -1])
