@@ -17,8 +17,8 @@ from models.post.guard import guard
         ("The function retrns an empty list.", "The function returns an empty list."),
         ("i dont know why it fails.", "I don't know why it fails."),
         (
-            "I wrote it in javascript and store the rows in mysql.",
-            "I wrote it in JavaScript and store the rows in MySQL.",
+            "I write it in javascript and store the rows in mysql.",
+            "I write it in JavaScript and store the rows in MySQL.",
         ),
         ("I get a error when the page loads.", "I get an error when the page loads."),
         ("Why does the page load twice ?", "Why does the page load twice?"),
