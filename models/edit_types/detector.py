@@ -1,6 +1,6 @@
 """Says how likely a post is to need code formatting, text formatting, a link or an image, and which phrases say so."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import torch
@@ -8,7 +8,8 @@ import torch
 from models.assessment import Need
 from models.edit_types.network import EditTypeNetwork, pack
 from models.edit_types.phrases import key_phrases, window_evidence
-from models.edit_types.words import Word, encode, read_words
+from models.edit_types.words import encode, read_words
+from models.network.batches import in_batches
 from models.network.device import Arithmetic, choose_device
 from models.network.weights import load_weights
 from models.post import Post
@@ -41,7 +42,8 @@ class NeedDetector:
         chosen = [self.tasks.index(task) for task in tasks]
         head, bias = self.network.head.weight[chosen], self.network.head.bias[chosen]
         results = []
-        for batch in _batches(posts, _WORDS_PER_CPU_BATCH if head.is_cpu else _WORDS_PER_GPU_BATCH):
+        bodies = (read_words(post.layout("body")) for post in posts)
+        for batch in in_batches(bodies, len, _WORDS_PER_CPU_BATCH if head.is_cpu else _WORDS_PER_GPU_BATCH):
             rows, lengths = pack([encode(words, self._index) for words in batch])
             with self._arithmetic.autocast():
                 maps = self.network.feature_maps(rows.to(head.device), lengths)
@@ -51,14 +53,3 @@ class NeedDetector:
                 found = zip(tasks, row if words else [0.0] * len(tasks), windows, strict=True)
                 results.append({task: Need(round(p, 4), key_phrases(evidence, words)) for task, p, evidence in found})
         return results
-
-
-def _batches(posts: Sequence[Post], most_words: int) -> Iterator[list[list[Word]]]:
-    batch: list[list[Word]] = []
-    for post in posts:
-        batch.append(read_words(post.layout("body")))
-        if sum(map(len, batch)) >= most_words:
-            yield batch
-            batch = []
-    if batch:
-        yield batch

@@ -1,1 +1,1 @@
-"""What the networks share: devices, weight files and beam search."""
+"""What the networks share: devices, batches, weight files and beam search."""

@@ -6,6 +6,7 @@ from itertools import accumulate, islice
 import numpy as np
 import torch
 
+from models.network.batches import in_batches
 from models.network.device import Arithmetic, to_device
 from models.post import Change, Field, Post
 from models.sentence.backticks import code_drafts
@@ -61,7 +62,8 @@ class Corrector:
     def _batches(self, readings: list[list[Reading]]) -> Iterator[tuple[list[Window], Batch]]:
         device = self._arithmetic.device
         windows = [window for views in readings for reading in views for window in reading.windows]
-        for group in _groups(windows, _PIECES_PER_CPU_PASS if device.type == "cpu" else _PIECES_PER_GPU_PASS):
+        enough = _PIECES_PER_CPU_PASS if device.type == "cpu" else _PIECES_PER_GPU_PASS
+        for group in in_batches(windows, lambda window: len(window.pieces), enough):
             yield group, to_device(collate(group), device)
 
     def _predict(self, readings: list[list[Reading]]) -> Iterator[np.ndarray]:
@@ -91,16 +93,3 @@ class Corrector:
         yield from pleasantry_drafts(body, chances["word"][:, self._model.tags.heads["word"].index("noise")])
         if post.site.programming:
             yield from code_drafts(body, chances["code"])
-
-
-def _groups(windows: list[Window], most_pieces: int) -> Iterator[list[Window]]:
-    group: list[Window] = []
-    pieces = 0
-    for window in windows:
-        group.append(window)
-        pieces += len(window.pieces)
-        if pieces >= most_pieces:
-            yield group
-            group, pieces = [], 0
-    if group:
-        yield group

@@ -4,14 +4,13 @@ Every scale is fixed beforehand, from the ranges that training measured, so no r
 """
 
 from collections.abc import Iterable, Mapping
-from functools import partial
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from models.sentence.network import Batch, Layer, Tagger
+from models.sentence.network import Batch, Layer, Tagger, watch_inputs
 
 Ranges = dict[str, Tensor]  # For each linear map, such as "0.attend": the least and greatest value of each input.
 
@@ -23,16 +22,11 @@ _ONE_WILD_IN = 48  # The hidden neurons with the largest values have large weigh
 def measure_ranges(network: Tagger, batches: Iterable[Batch]) -> Ranges:
     ranges: Ranges = {}
 
-    def watch(name: str, _: nn.Module, inputs: tuple[Tensor]) -> None:
-        seen = torch.cat([inputs[0], ranges[name]]) if name in ranges else inputs[0]
+    def watch(name: str, inputs: Tensor) -> None:
+        seen = torch.cat([inputs, ranges[name]]) if name in ranges else inputs
         ranges[name] = torch.stack(seen.aminmax(dim=0))
 
-    maps = [(name, part) for name, part in network.layers.named_modules() if isinstance(part, nn.Linear)]
-    hooks = [part.register_forward_pre_hook(partial(watch, name)) for name, part in maps]
-    for batch in batches:
-        network(batch)
-    for hook in hooks:
-        hook.remove()
+    watch_inputs(network, batches, watch)
     return {name: bounds.cpu() for name, bounds in ranges.items()}
 
 

@@ -1,6 +1,6 @@
 """The tagger's network: a BERT encoder with extra input features, and one linear head per choice."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 from typing import NamedTuple
@@ -137,3 +137,13 @@ class Tagger(nn.Module):
             states = layer(states, batch.lengths, dropout)
         hidden = functional.gelu(self.head_hidden(states) + self.head_features(batch.features))
         return self.heads(states + hidden).index_select(0, batch.starts).float().split(self.tags_per_head, dim=1)
+
+
+def watch_inputs(network: Tagger, batches: Iterable[Batch], watch: Callable[[str, Tensor], None]) -> None:
+    """Runs the batches, and shows `watch` what goes into each linear map of the layers, by a name like "0.attend"."""
+    names = {part: name for name, part in network.layers.named_modules() if isinstance(part, nn.Linear)}
+    hooks = [part.register_forward_pre_hook(lambda part, inputs: watch(names[part], inputs[0])) for part in names]
+    for batch in batches:
+        network(batch)
+    for hook in hooks:
+        hook.remove()

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor, nn
 
 from models.network.device import autocast
-from models.sentence.network import Batch, Layer, Size, Tagger
+from models.sentence.network import Batch, Layer, Size, Tagger, watch_inputs
 
 _NEURONS_AT_ONCE = 32
 _DAMPING = 0.01
@@ -27,8 +27,8 @@ def halved(network: Tagger, size: Size, batches: Iterable[Batch]) -> tuple[Tagge
     state = network.state_dict()
     for at, layer in enumerate(network.layers):
         assert isinstance(layer, Layer)
-        channels, merge = _without_inputs(layer.merge, moments[layer.merge], head_width, heads, at_once=1)
-        neurons, narrow = _without_inputs(layer.narrow, moments[layer.narrow], 1, smaller.hidden, _NEURONS_AT_ONCE)
+        channels, merge = _without_inputs(layer.merge, moments[f"{at}.merge"], head_width, heads, at_once=1)
+        neurons, narrow = _without_inputs(layer.narrow, moments[f"{at}.narrow"], 1, smaller.hidden, _NEURONS_AT_ONCE)
         rows = torch.cat([channels + part * size.attended for part in range(3)])  # Queries, keys and values.
         for name, (weight, bias) in {
             "attend": (layer.attend.weight[rows], layer.attend.bias[rows]),
@@ -43,21 +43,17 @@ def halved(network: Tagger, size: Size, batches: Iterable[Batch]) -> tuple[Tagge
     return pruned, smaller
 
 
-def _second_moments(network: Tagger, batches: Iterable[Batch]) -> dict[nn.Module, Tensor]:
+def _second_moments(network: Tagger, batches: Iterable[Batch]) -> dict[str, Tensor]:
     """Of the inputs to each map that loses some. A constant input stands for its bias."""
-    moments: dict[nn.Module, Tensor] = {}
+    moments: dict[str, Tensor] = {}
 
-    def watch(linear: nn.Module, inputs: tuple[Tensor]) -> None:
-        rows = nn.functional.pad(inputs[0], (0, 1), value=1)
-        moments[linear] = moments.get(linear, 0) + (rows.T @ rows).double()
+    def watch(name: str, inputs: Tensor) -> None:
+        if name.endswith(("merge", "narrow")):
+            rows = nn.functional.pad(inputs, (0, 1), value=1)
+            moments[name] = moments.get(name, 0) + (rows.T @ rows).double()
 
-    maps = [part for name, part in network.layers.named_modules() if name.endswith(("merge", "narrow"))]
-    hooks = [part.register_forward_pre_hook(watch) for part in maps]
     with autocast(network.heads.weight.device):
-        for batch in batches:
-            network(batch)
-    for hook in hooks:
-        hook.remove()
+        watch_inputs(network, batches, watch)
     return moments
 
 
