@@ -7,8 +7,8 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 
 from models.post import Change, Doubt, Kind, Post, settle
-from models.post.change import MARKUP_OF, Placed, collide, reading_order
-from models.post.choosing import beside
+from models.post.change import MARKUP_OF, ChangeIndex, Placed, collide, reading_order
+from models.post.choosing import beside, clear_of
 from models.post.doubt import Sort
 
 LEAST_DOUBT = 0.2  # A reviewer is not troubled with less. It is no use below `assessment.FLOOR`.
@@ -35,15 +35,16 @@ def find_doubts(
     """
     wanted = [c for c in candidates if c.confidence >= LEAST_DOUBT and thresholds[c.kind] <= 1]
     wanted = _distinct(sorted(wanted, key=lambda change: -change.confidence))
-    weak = [c for c in wanted if has_fix(post, c) and c.confidence < thresholds[c.kind] and _has_room(c, on)]
+    index = ChangeIndex(on)
+    weak = [c for c in wanted if has_fix(post, c) and c.confidence < thresholds[c.kind] and _has_room(c, index)]
     known = set(earlier or ())
     fixes = weak if all(_doubt(c, c.replacement) in known for c in weak) else _guarded(post, on, weak)
 
     offered = set(map(reading_order, fixes))
     places = [c for c in wanted if not has_fix(post, c) and reading_order(c) not in offered]
-    places = [place for place in places if _doubt(place, None) in known or _is_open(post, place, on)]
+    places = [place for place in places if _doubt(place, None) in known or _is_open(post, place, index)]
     doubts = [_doubt(change, change.replacement) for change in fixes] + [_doubt(place, None) for place in places]
-    doubts += _leftovers(post, on) if earlier is None else (doubt for doubt in earlier if isinstance(doubt.kind, Sort))
+    doubts += _leftovers(post, index) if earlier is None else (one for one in earlier if isinstance(one.kind, Sort))
     return sorted(doubts, key=lambda doubt: (reading_order(doubt), -doubt.confidence))
 
 
@@ -61,13 +62,13 @@ def _doubt(change: Change, replacement: str | None) -> Doubt:
     return Doubt(change.field, change.start, change.end, replacement, change.kind, change.confidence, change.reason)
 
 
-def _leftovers(post: Post, on: Sequence[Change]) -> Iterator[Doubt]:
+def _leftovers(post: Post, on: ChangeIndex) -> Iterator[Doubt]:
     """Those whose words the changes leave in the post."""
     from models.leftovers import find_leftovers  # It reads word lists, which the quick commands do without.
 
     for left in find_leftovers(post):
         words = post.text(left.field)[left.start : left.end]
-        if not any(_covers(change, left) and words not in change.replacement for change in on):
+        if not any(_covers(change, left) and words not in change.replacement for change in on.colliding(left)):
             yield Doubt(left.field, left.start, left.end, None, left.sort, _CONFIDENCE_OF[left.sort], left.reason)
 
 
@@ -83,17 +84,16 @@ def _covers(outer: Placed, inner: Placed) -> bool:
     return collide(outer, inner) and outer.start <= inner.start and inner.end <= outer.end
 
 
-def _has_room(change: Change, on: Sequence[Change]) -> bool:
+def _has_room(change: Change, on: ChangeIndex) -> bool:
     """It may take in smaller changes that it outranks, as the removal of an apology does a slip inside it."""
     return all(
         _covers(change, other) and not _covers(other, change) and settle([other, change]) == [change]
-        for other in on
-        if collide(change, other)
+        for other in on.colliding(change)
     )
 
 
 def _in_place_of(on: Iterable[Change], more: Sequence[Change]) -> list[Change]:
-    return sorted([*(c for c in on if not any(collide(c, other) for other in more)), *more], key=reading_order)
+    return sorted([*clear_of(more, on), *more], key=reading_order)
 
 
 def _guarded(post: Post, on: Sequence[Change], weak: list[Change]) -> list[Change]:
@@ -108,9 +108,9 @@ def _guarded(post: Post, on: Sequence[Change], weak: list[Change]) -> list[Chang
     return passed
 
 
-def _is_open(post: Post, place: Change, on: Sequence[Change]) -> bool:
+def _is_open(post: Post, place: Change, on: ChangeIndex) -> bool:
     """Whether the reviewer may change the text there, and no change has dealt with it."""
     layout = post.layout(place.field)
-    if not 0 <= place.start < place.end <= len(layout.text) or any(_covers(change, place) for change in on):
+    if not 0 <= place.start < place.end <= len(layout.text) or any(_covers(c, place) for c in on.colliding(place)):
         return False
     return place.kind in MARKUP_OF or not layout.spans_in(place.start, place.end)

@@ -1,10 +1,10 @@
 """The record that every model returns, and the one way to apply it."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import Literal, Protocol
 
 from models.post.layout import Zone
@@ -98,6 +98,20 @@ def _closes(mark: Placed, removal: Placed) -> bool:
     if not (mark.start == mark.end == removal.end and isinstance(mark, Change) and isinstance(removal, Change)):
         return False
     return mark.kind == Kind.PUNCTUATION and removal.kind in (Kind.NOISE, Kind.ASIDE, Kind.TITLE)
+
+
+class ChangeIndex:
+    """Finds the changes that collide with a place, without trying each. They may collide with one another."""
+
+    def __init__(self, changes: Iterable[Change]) -> None:
+        self._changes = sorted(changes, key=lambda change: (change.field, change.start))
+        self._starts = [(change.field, change.start) for change in self._changes]
+        self._reaches = list(accumulate(((change.field, change.end) for change in self._changes), max))
+
+    def colliding(self, place: Placed) -> list[Change]:
+        first = bisect_left(self._reaches, (place.field, place.start))
+        last = bisect_right(self._starts, (place.field, place.end))
+        return [change for change in self._changes[first:last] if collide(place, change)]
 
 
 # Whatever is code or mathematics is not prose, so these outrank any correction inside them. So does a removal,

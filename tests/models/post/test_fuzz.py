@@ -10,6 +10,7 @@ from markdown_it import MarkdownIt
 
 from models.edit_types.mechanical import MechanicalFixes
 from models.post import Change, Kind, Post, Zone, site_named
+from models.post.change import FIELDS, ChangeIndex, collide
 from models.post.guard import guard
 from models.post.pictures import as_mathjax, definition_removals, pictures_in
 
@@ -165,3 +166,18 @@ def test_replacing_pictures_leaves_other_links_working(body):
     kept = guard(post, [*formulas, *definition_removals(post, formulas)])
     replaced = post.edited(change for change in kept if change.replacement)
     assert targets(post.edited(kept).body) == targets(replaced.body)
+
+
+placed = st.builds(
+    lambda field, start, length, kind: Change(field, start, start + length, "", kind, 1, ""),
+    st.sampled_from(FIELDS),
+    st.integers(0, 12),
+    st.integers(0, 6),
+    st.sampled_from([Kind.PUNCTUATION, Kind.NOISE, Kind.SPELLING]),
+)
+
+
+@seeded
+@given(st.lists(placed, max_size=12), placed)
+def test_an_index_finds_the_same_collisions_as_trying_each_change(changes, place):
+    assert Counter(ChangeIndex(changes).colliding(place)) == Counter(one for one in changes if collide(place, one))
