@@ -140,9 +140,10 @@ class Admin:
             raise ConfigError(f"Nothing can be saved until the config file is mended. {self._settings.fault}")
         entry_id = log_change(self._store, self._actor, setting, old, new, undoes)
         scope = ("per_site", setting.site) if setting.site else ()
+        before = self._settings.current
         write_setting(self._settings.path, ("scoring", *scope, *setting.name.split(".")), value)
         self._save_logged_values(values_of(self._settings.current))
-        refilter_queue(self._settings.current, self._store)
+        refilter_queue(self._settings.current, self._store, before)
         return entry_id
 
     def _logged_values(self) -> dict[Setting, Any]:

@@ -1,5 +1,6 @@
 """Keeping the queue in step with the settings."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from bot.config import Config
@@ -9,6 +10,7 @@ from bot.review.draft import Draft
 from bot.review.edits import edit_of, own_summary, stored_draft
 from bot.scoring.policy import Policy, rated
 from bot.scoring.posts import model_post
+from bot.scoring.replacements import is_concerned
 from bot.store import Edit, PostStatus, Proposal, State, Store, keys
 from bot.store.claims import holders
 from bot.store.posts import candidates_of, set_status
@@ -28,27 +30,30 @@ from models.post.change import collide, reading_order
 from models.post.choosing import beside
 
 
-def refilter_queue(config: Config, store: Store) -> None:
+def refilter_queue(config: Config, store: Store, before: Config | None = None) -> None:
     """Give each queued proposal the changes that the settings call for, from all that scoring found.
 
     An edit of which too little is left leaves the queue, and returns if later settings let it.
+    `before` is the config that has just been changed, which may show that most proposals can stay as they are.
     """
-    if store.get(keys.REFILTERED_UNDER) == settings_version(config):
+    if store.get(keys.REFILTERED_UNDER) == settings_version(config) and not store.get(keys.REFILTER_DUE):
         return
     with store.transaction():
-        for proposal in withdrawn_proposals(store, store.clock.now() - config.review.expire_seconds):
+        is_due = _due(config, store, before or config)
+        for proposal in filter(is_due, withdrawn_proposals(store, store.clock.now() - config.review.expire_seconds)):
             now = _refiltered(config, store, proposal)
             set_status(store, proposal.post, status := _status(config, store, now))
             if status is PostStatus.PROPOSED:
                 revise(store, reinstate(store, proposal), now)
 
-        in_use, finished = holders(store), True
-        for proposal in proposals_in(store, State.QUEUED):
+        in_use, unfinished = holders(store), []
+        for proposal in filter(is_due, proposals_in(store, State.QUEUED)):
             now = _refiltered(config, store, proposal)
             status = _status(config, store, now)
             if proposal.id in in_use:  # It is not taken from under its editor, whose page names changes by position.
                 whole, now = now, _switched(config, store, proposal, proposal.kept | proposal.withheld)
-                finished &= now == whole and status is PostStatus.PROPOSED
+                if now != whole or status is not PostStatus.PROPOSED:
+                    unfinished.append(proposal.id)
             elif status is not PostStatus.PROPOSED:
                 move(store, proposal, State.STALE, note=WITHDRAWN)
                 set_status(store, proposal.post, status)
@@ -56,7 +61,8 @@ def refilter_queue(config: Config, store: Store) -> None:
             if now != proposal:
                 revise(store, proposal, now)
 
-        store.put(keys.REFILTERED_UNDER, settings_version(config) if finished else None)
+        store.put(keys.REFILTERED_UNDER, settings_version(config))
+        store.put(keys.REFILTER_DUE, unfinished)
         for key in map(keys.RECONSIDERED_UNDER.of, config.sites):
             if store.get(key) not in (
                 None,
@@ -73,13 +79,23 @@ def rule_out(config: Config, store: Store, proposal_id: int) -> Proposal:
             return proposal
         if (now := _switched(config, store, proposal, proposal.kept)) != proposal:
             revise(store, proposal, now)
-            request_refilter(store)
+            request_refilter(store, proposal_id)
         return now
 
 
-def request_refilter(store: Store) -> None:
-    """Have the next `refilter_queue` run, though the settings be the same."""
-    store.put(keys.REFILTERED_UNDER, None)
+def request_refilter(store: Store, proposal_id: int) -> None:
+    """Have the next `refilter_queue` take this proposal, though the settings be the same. Call it in a transaction."""
+    store.put(keys.REFILTER_DUE, sorted({*store.get(keys.REFILTER_DUE), proposal_id}))
+
+
+def _due(config: Config, store: Store, before: Config) -> Callable[[Proposal], bool]:
+    """Which proposals may be out of step. A word that is always replaced matters only to the posts that have it."""
+    old, new = before.scoring, config.scoring
+    is_rest_same = old.model_copy(update={"always_replace": new.always_replace}) == new
+    if not is_rest_same or store.get(keys.REFILTERED_UNDER) != settings_version(before):
+        return lambda proposal: True
+    entries, due = tuple({*old.always_replace} ^ {*new.always_replace}), store.get(keys.REFILTER_DUE)
+    return lambda one: one.id in due or is_concerned(entries, f"{one.post.title}\n{one.post.body}")
 
 
 def _status(config: Config, store: Store, proposal: Proposal) -> PostStatus:
@@ -141,8 +157,9 @@ def _with(
     # What an editor switched off stays off.
     declined = {c for at, c in enumerate(proposal.changes) if at not in proposal.kept | proposal.withheld}
     declined |= {doubt.change for doubt in proposal.refused if doubt.change}
-    kept = frozenset(at for at, change in enumerate(listed) if change in on and change not in declined)
-    withheld = frozenset(at for at, change in enumerate(listed) if change not in on and change not in declined)
+    allowed = set(on)
+    kept = frozenset(at for at, change in enumerate(listed) if change in allowed and change not in declined)
+    withheld = frozenset(at for at, change in enumerate(listed) if change not in allowed and change not in declined)
     if (listed, withheld) == (proposal.changes, proposal.withheld):
         return proposal
 

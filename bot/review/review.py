@@ -258,7 +258,7 @@ class Review:
         """Return an unsent or refused proposal to the queue, with the reviewer's text and under today's settings."""
         with self.store.transaction():
             move(self.store, self._mine(proposal_id), State.QUEUED, self.editor, editor=None, reviewed_at=None)
-            request_refilter(self.store)
+            request_refilter(self.store, proposal_id)
             return rule_out(self.config, self.store, proposal_id)
 
     def _decide(self, proposal_id: int, to: State, choices: dict[str, Any], refuse: Collection[Doubt]) -> Proposal:

@@ -16,6 +16,7 @@ from models.post.change import MARKUP_OF
 from models.post.guard import guard
 
 _UNREACHABLE = 2.0
+_NO_OWN_SETTINGS = SiteScoring()
 _ABOUT_ONE_WORD = {Kind.SPELLING, Kind.GRAMMAR, Kind.CAPITALS, Kind.NAME, Kind.INLINE_CODE}
 _WORD = re.compile(r"\w+(?:['’.]\w+)*[+#]*")
 
@@ -34,7 +35,7 @@ class Policy:
     @classmethod
     def of(cls, scoring: ScoringSettings, site: str | None) -> "Policy":
         """A site's numbers and switches take the place of the general ones, and its lists add to them."""
-        own = scoring.per_site.get(site or "") or SiteScoring()
+        own = scoring.per_site.get(site or "") or _NO_OWN_SETTINGS
         return cls(
             scoring.least_importance if own.least_importance is None else own.least_importance,
             scoring.thresholds | own.thresholds,

@@ -29,6 +29,11 @@ def listed_changes(entries: tuple[str, ...], post: Post) -> list[Change]:
     return changes if changes and is_english(post) else []
 
 
+def is_concerned(entries: tuple[str, ...], text: str) -> bool:
+    """Whether the text has a word that one of the entries replaces, in prose or not."""
+    return bool(entries and _read(entries)[0].search(text))
+
+
 def is_unlisted(entries: tuple[str, ...], post: Post, change: Change) -> bool:
     """Whether the change came from an entry that has since been taken off the list."""
     old = post.text(change.field)[change.start : change.end]

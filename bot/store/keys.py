@@ -107,6 +107,7 @@ SECOND_READER_NOTICE = Key[str]("pictures notice", "")  # Why it is not at work.
 LOGGED_SETTINGS = Key[list[tuple[str, str | None, Any]]]("settings as logged", [])  # Name, site and value.
 REFILTERED_UNDER = Key[str | None]("queue sifted under", None)  # A hash of the settings.
 RECONSIDERED_UNDER = Key[str | None]("{} reconsidered under", None)  # The same, by site.
+REFILTER_DUE = Key[list[int]]("refilter due", [])  # Proposals that are not yet in step with those settings.
 
 # The desk.
 USERSCRIPT_KEYS = Key[list[str]]("userscript keys {}", [])  # By editor: their hashes, oldest first.

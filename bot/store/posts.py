@@ -20,7 +20,8 @@ def save_post(store: Store, post: SitePost, status: PostStatus) -> None:
 
 
 def set_status(store: Store, post: SitePost, status: PostStatus) -> None:
-    store.update("posts", (post.site, post.post_id), status=status)
+    sql = "update posts set status = ?1 where site = ?2 and post_id = ?3 and status != ?1"
+    store.conn.execute(sql, (status, post.site, post.post_id))
 
 
 def save_assessment(store: Store, post: SitePost, assessment: Assessment) -> None:

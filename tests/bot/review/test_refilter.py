@@ -24,6 +24,7 @@ from tests.support import FAULTY, FIXED
 from tests.team import SlipScorer
 
 SPELLING, WORDS, TAGS = Setting("thresholds.spelling"), Setting("never_change"), Setting("skip_tags")
+REPLACEMENTS = Setting("always_replace")
 WITH_PANDAS = f"{FAULTY} I use pandas."
 ALL_FIXED = f"{FIXED} I use panda."
 
@@ -141,6 +142,34 @@ def test_an_open_proposal_gains_changes_only_once_it_is_left(team_harness):
     team_harness.harness.wait(601)
     team_harness.bot.poll()
     assert bodies(team_harness) == [ALL_FIXED]
+
+
+def test_a_replacement_reaches_each_post_with_its_word_however_the_post_was_held_up(team_harness):
+    review, body = team_harness.review(EDITOR), f"{FAULTY} Pyhtn sorts them."
+    free, opened, dismissed = team_harness.queued(3, body=body)
+    [titled], [other] = team_harness.queued(title="How does pyhtn sort dates?"), team_harness.queued()
+
+    def replaced():
+        return [one.id for one in sorted(review.queue(), key=lambda one: one.id) if "Python" in "".join(one.edit[:2])]
+
+    review.claim(review.get(opened))
+    review.dismiss(dismissed)
+    entry = team_harness.admin.edit_list(REPLACEMENTS, ["pyhtn -> Python"])
+    assert replaced() == [free, titled]
+    team_harness.admin.edit_list(REPLACEMENTS, ["absnet -> absent"])
+    review.release(review.get(opened))
+    review.undo(dismissed)
+    team_harness.bot.poll()
+    assert (replaced(), review.get(other).edit.body) == ([free, opened, dismissed, titled], FIXED)
+    team_harness.admin.undo(entry)
+    assert replaced() == []
+
+
+def test_listing_a_replacement_also_applies_what_was_typed_into_the_file(team_harness):
+    team_harness.queued(body=WITH_PANDAS)
+    team_harness.rewrite("spelling: 0.6", "spelling: 0.9")
+    team_harness.admin.edit_list(REPLACEMENTS, ["absnet -> absent"])
+    assert bodies(team_harness) == [f"{FIXED} I use pandas."]
 
 
 def test_a_picture_stays_with_its_change_when_others_are_added(team_harness):
