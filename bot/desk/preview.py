@@ -58,7 +58,7 @@ def render_body(post: Post) -> Markup:
     page = _Finisher(mark, formulas)
     page.feed(_CLEANER.clean(_SNIPPET_START.sub(f"<p>{mark}snippet</p>", html)))
     page.close()
-    return Markup().join(page.parts)
+    return Markup("".join(page.parts))  # Each is markup already.
 
 
 @cache

@@ -15,8 +15,8 @@ let missing = []; // The jobs that the page waits for, as [job, element].
 let worker, busy;
 
 // A post's formulas share its macros. One beside the list of changes is a copy from the page's last post.
-function neighbours(formula) {
-  const post = formula.closest(".post") ?? (formula.closest(".formula") && [...document.querySelectorAll(".post")].at(-1));
+function neighbours(formula, lastPost) {
+  const post = formula.closest(".post") ?? (formula.closest(".formula") && lastPost);
   return post || formula.parentElement;
 }
 
@@ -33,15 +33,16 @@ function jobOf(formula, others) {
 
 // In steps, so that a window that is being resized asks for few drawings. The browser wraps an inline formula itself.
 function widthOf(formula) {
-  if (!formula.matches(".post [data-display]") || !formula.clientWidth) return WIDE;
+  if (!formula.hasAttribute("data-display") || !formula.closest(".post") || !formula.clientWidth) return WIDE;
   const ems = formula.clientWidth / (parseFloat(getComputedStyle(formula).fontSize) * SCALE);
   return Math.max(Math.floor(ems / 2) * 2, 12);
 }
 
 function refresh() {
   const posts = new Map();
+  const lastPost = [...document.querySelectorAll(".post")].at(-1);
   const jobs = [...document.querySelectorAll(".math[data-tex]")].map((formula) => {
-    const post = neighbours(formula);
+    const post = neighbours(formula, lastPost);
     const matters = ({ dataset: { tex } }) => DEFINES.test(tex) || tex.includes("\\label");
     if (!posts.has(post)) posts.set(post, [...post.querySelectorAll(".math[data-tex]")].filter(matters));
     return [jobOf(formula, posts.get(post)), formula];

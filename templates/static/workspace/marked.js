@@ -22,10 +22,21 @@ export function readMarked(field) {
   return { field, text, pieces };
 }
 
+// The last piece that starts at or before the offset.
+function pieceAt(pieces, offset) {
+  let [low, high] = [0, pieces.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (pieces[middle].at <= offset) low = middle + 1;
+    else high = middle;
+  }
+  return pieces[low - 1];
+}
+
 export function rangeIn({ field, pieces }, from, to) {
   const range = new Range();
-  const first = pieces.findLast(({ at }) => at <= from);
-  const last = to > from ? pieces.findLast(({ at }) => at < to) : first;
+  const first = pieceAt(pieces, from);
+  const last = to > from ? pieceAt(pieces, to - 1) : first;
   if (!first) return range.selectNodeContents(paneOf(field)), range;
   range.setStart(first.node, Math.min(from - first.at, first.node.length));
   range.setEnd(last.node, Math.min(to - last.at, last.node.length));
