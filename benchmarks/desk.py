@@ -14,22 +14,31 @@ from bot.desk import create_app
 from bot.practice.history import add_history
 from bot.review.review import Review
 from bot.store import LOCAL_EDITOR, Store
+from bot.store.records import Tag
+from bot.store.tags import save_tags
 from tests.bot.desk.keys import OwnersClient
 
 RUNS = 9
 QUEUED = 3_000
+TAGS, SYNONYMS = 2_500, 1_000  # As many as are read of a site's list.
 
 
 def fill(database):
     store = Store(database)
     add_history(store, ["stackoverflow"], days=30, posts=100_000 - QUEUED, filler=12, queued=QUEUED)
     store.conn.execute("update proposals set editor = ? where editor is not null", [LOCAL_EDITOR])
+    # The history's figures are drawn at random, and the default settings would take most of its queue out.
+    store.conn.execute("update proposals set importance = importance + 0.1, to_check = 0 where state = 'queued'")
+    queued = "select id from proposals where state = 'queued'"
+    store.conn.execute(f"update changes set confidence = 1 where proposal_id in ({queued})")
+    tags = [Tag(f"tag-{number}", TAGS - number) for number in range(TAGS)]
+    save_tags(store, "stackoverflow", tags + [Tag(f"other-{tag.name}", synonym_of=tag.name) for tag in tags[:SYNONYMS]])
 
 
-def measure(name, request, status=200):
+def measure(name, request, status=200, runs=RUNS):
     """The first run is left out: it compiles the page's templates, once for the life of the process."""
     times = []
-    for run in range(RUNS + 1):
+    for run in range(runs + 1):
         start = time.process_time()
         assert request(run).status_code == status, name
         times.append(1000 * (time.process_time() - start))

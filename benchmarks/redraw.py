@@ -17,10 +17,11 @@ from flask import g, request
 from playwright.sync_api import sync_playwright
 
 from bot import practice
+from bot.config import ScoringSettings
 from bot.desk import create_app
 from bot.desk.key import DeskKey
+from bot.scoring.scorer import LocalScorer
 from bot.serving import serve
-from models.pipeline import Pipeline
 from tests.support import ApiProxy, Harness, JumpingClock
 
 RUNS = 9
@@ -39,6 +40,15 @@ _TIMED = """(deed) => new Promise((resolve) => {
     if (deed.typed) document.execCommand("insertText", false, deed.typed);
     else (start = performance.now()), document.querySelectorAll(deed.switches)[deed.at].click();
 })"""
+
+
+def small_models():
+    """As the bot loads them, which also sets how often Python collects garbage."""
+    return LocalScorer(ScoringSettings(size="small", device="cpu"))
+
+
+def short_post(site):
+    return "\n\n".join([post.body for post in practice.sample_posts() if post.site.name == site][:3])
 
 
 def long_post(site):
@@ -116,7 +126,7 @@ if __name__ == "__main__":
     with TemporaryDirectory() as scratch, serve(proxy) as api, sync_playwright() as playwright:
         harness = Harness(site, proxy, api, Path(scratch) / "queue.db")
         site.sites.append("math")
-        harness.restart(scorer=Pipeline(device="cpu"), sites=["stackoverflow", "math"], pictures={"enabled": False})
+        harness.restart(scorer=small_models(), sites=["stackoverflow", "math"], pictures={"enabled": False})
         chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = chromium.new_page(viewport={"width": 1440, "height": 900}, bypass_csp=True)
         page.set_default_timeout(300_000)
