@@ -1,5 +1,6 @@
 """Self-attention over windows that are laid end to end, so that none is padded."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 import torch
@@ -15,26 +16,42 @@ def packed_attention(qkv: Tensor, lengths: list[int], reach: int | None = None) 
     """(3, heads, pieces, width) -> (pieces, heads, width). A piece sees its own window, at most `reach` pieces away."""
     if not qkv.is_cpu:
         return _padded_attention(qkv, lengths, reach)
-    with torch.autocast("cpu", enabled=False):  # A CPU is fastest with one window at a time.
-        return torch.cat([_window_attention(window, reach).transpose(0, 1) for window in qkv.split(lengths, dim=2)])
+    return _by_window(qkv[0].split(lengths, dim=1), qkv, lengths, reach)
 
 
-def _window_attention(window: Tensor, reach: int | None) -> Tensor:
+def attention_of(rows: Tensor, qkv: Tensor, lengths: list[int]) -> Tensor:
+    """Those rows of `packed_attention`, which are in order, without the work for the others."""
+    if not qkv.is_cpu:
+        return _padded_attention(qkv, lengths, None)[rows]
+    cuts = torch.searchsorted(rows, torch.tensor(lengths).cumsum(0)[:-1])
+    return _by_window(qkv[0].transpose(0, 1)[rows].transpose(0, 1).tensor_split(cuts, dim=1), qkv, lengths, None)
+
+
+def _by_window(queries: Sequence[Tensor], qkv: Tensor, lengths: list[int], reach: int | None) -> Tensor:
+    """A CPU is fastest with one window at a time."""
+    windows = zip(queries, qkv[1].split(lengths, dim=1), qkv[2].split(lengths, dim=1), strict=True)
+    with torch.autocast("cpu", enabled=False):
+        return torch.cat([_window_attention(*window, reach).transpose(0, 1) for window in windows if window[0].numel()])
+
+
+def _window_attention(queries: Tensor, keys: Tensor, values: Tensor, reach: int | None) -> Tensor:
     """The library's own kernel is slow in bfloat16 on a CPU. Plain products are fast, if they are large enough."""
-    length, width = window.shape[2:]
+    asking, (length, width) = queries.shape[1], keys.shape[1:]
     reach = reach if reach is not None and length > reach + 1 else None
-    if window.dtype != torch.bfloat16 or length < _LONG_WINDOW:
-        queries, keys, values = window.float()[:, None]
+    if keys.dtype != torch.bfloat16 or asking < _LONG_WINDOW:
+        floats = (part[None].float() for part in (queries, keys, values))
         near = None if reach is None else _near(length, reach)
-        return functional.scaled_dot_product_attention(queries, keys, values, near)[0].to(window.dtype)
-    queries, keys, values = functional.pad(window, (0, 0, 0, -length % _LENGTH_STEP))
+        return functional.scaled_dot_product_attention(*floats, attn_mask=near)[0].to(keys.dtype)
+    queries, keys, values = (
+        functional.pad(part, (0, 0, 0, -part.shape[1] % _LENGTH_STEP)) for part in (queries, keys, values)
+    )
     scores = torch.bmm(queries * width**-0.5, keys.mT)
     scores[:, :, length:] = -torch.inf
     if reach is not None:
         scores += _far(scores.shape[1], reach)
     # The two give the same. A copy in float32 is faster while it fits the core's cache.
     shares = scores.softmax(2, torch.float32).bfloat16() if scores.numel() < _MOST_CACHED else scores.softmax(2)
-    return torch.bmm(shares, values)[:, :length]
+    return torch.bmm(shares, values)[:, :asking]
 
 
 def _padded_attention(qkv: Tensor, lengths: list[int], reach: int | None) -> Tensor:

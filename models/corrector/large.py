@@ -11,7 +11,7 @@ from transformers import AttentionInterface, ModernBertConfig, ModernBertModel
 
 from models.corrector.attention import packed_attention
 from models.corrector.large_int8 import MAPS, Int8Layer
-from models.corrector.network import Batch, Tagger
+from models.corrector.network import Batch, Encoded, Tagger
 from models.network.device import Arithmetic
 
 ADAPTER_SCALE = 2  # A linear map's weight W becomes W + ADAPTER_SCALE * B @ A.
@@ -101,8 +101,9 @@ class LargeTagger(Tagger):
     def embed(self, pieces: Tensor) -> Tensor:
         return self.encoder.get_input_embeddings()(pieces).float()
 
-    def encode(self, embedded: Tensor, batch: Batch) -> Tensor:
-        return run_encoder(self.encoder, embedded, batch.positions, batch.lengths)
+    def encode(self, embedded: Tensor, batch: Batch) -> Encoded:
+        states = run_encoder(self.encoder, embedded, batch.positions, batch.lengths)
+        return Encoded(states, torch.arange(len(batch.starts), device=states.device))
 
     def own_state(self) -> dict[str, Tensor]:
         """All that is stored besides the adapter. The rest comes from the hub."""

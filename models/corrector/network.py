@@ -11,6 +11,8 @@ from torch.nn import functional
 
 from models.corrector.features import FEATURE_VALUES, FEATURES, Window
 
+_SURELY_KEPT = 16.0  # The logit of "keep" for a token that left early.
+
 
 class Batch(NamedTuple):
     """Windows laid end to end, so that none is padded."""
@@ -23,10 +25,23 @@ class Batch(NamedTuple):
     lengths: list[int]
 
 
+class Encoded(NamedTuple):
+    states: Tensor  # Of every piece.
+    tokens: Tensor  # Those that took no early exit.
+
+
+def rounded_up(rows: Tensor) -> Tensor:
+    """With the first repeated up to a round number, since the CPU library compiles a kernel for each size of matrix."""
+    return torch.cat([rows, rows[:1].repeat(-len(rows) % _row_step(len(rows)))])
+
+
+def _row_step(rows: int) -> int:
+    return 32 if rows < 2048 else 128
+
+
 def collate(windows: Sequence[Window]) -> Batch:
     lengths = [len(window.pieces) for window in windows]
-    # The CPU library compiles a kernel for each new size of matrix, so a blank window rounds the size up.
-    if spare := -sum(lengths) % (32 if sum(lengths) < 2048 else 128):
+    if spare := -sum(lengths) % _row_step(sum(lengths)):  # A blank window rounds the size up.
         blank = np.zeros(spare, int)
         windows, lengths = (
             [*windows, Window(0, blank, np.zeros((spare, FEATURES), int), blank, blank[:0])],
@@ -59,13 +74,19 @@ class Tagger(nn.Module):
     def embed(self, pieces: Tensor) -> Tensor:
         raise NotImplementedError
 
-    def encode(self, embedded: Tensor, batch: Batch) -> Tensor:
+    def encode(self, embedded: Tensor, batch: Batch) -> Encoded:
         raise NotImplementedError
 
     def forward(self, batch: Batch) -> tuple[Tensor, ...]:
         """For each head, the logits of its tags for every token."""
         pieces, hints = self.embed(torch.stack([batch.pieces, batch.hints]))
         embedded = pieces + self.features(batch.features) + hints * self.hint_scale * (batch.hints > 0)[:, None]
-        states = self.encode(embedded, batch)
-        hidden = functional.gelu(self.head_hidden(states) + self.head_features(batch.features))
-        return self.heads(states + hidden).index_select(0, batch.starts).float().split(self.tags_per_head, dim=1)
+        states, tokens = self.encode(embedded, batch)
+
+        rows = rounded_up(batch.starts[tokens])
+        states = states.index_select(0, rows)
+        hidden = functional.gelu(self.head_hidden(states) + self.head_features(batch.features[rows]))
+        logits = torch.zeros(len(batch.starts), sum(self.tags_per_head), device=states.device)
+        logits[:, [0, *accumulate(self.tags_per_head[:-1])]] = _SURELY_KEPT
+        logits.index_copy_(0, tokens, self.heads(states + hidden)[: len(tokens)].float())
+        return logits.split(self.tags_per_head, dim=1)

@@ -18,6 +18,7 @@ from models.network.weights import save_card
 from models.post.change import FIELDS
 from training.corrector.corpus import Corpus, gather
 from training.corrector.examples import Mixture
+from training.corrector.exits import add_exits
 from training.corrector.fitting import fit_tagger
 from training.corrector.growing import add_tags
 from training.corrector.patches import SHIPPED_PATCHES
@@ -48,6 +49,7 @@ class Settings:
     start: str = ""  # A trained corrector's folder. Training goes on from it, and keeps its word counts.
     teacher: str = ""  # A large corrector's folder. The small one learns to answer as it does on unlabelled posts.
     slim: bool = False  # Whether to halve the encoder of `start`, and teach it only to answer as that did.
+    exit_after: int = 5  # The layers that every token goes through in the small size. 0 means all.
     patches: bool = True  # Whether to use the model-labelled corrections that ship with Copydesk.
     corrections: str = ""  # A file of more posts with complete corrections.
     most_posts: int = 35_000  # From each dump.
@@ -84,14 +86,16 @@ def train(job: Job, settings: Settings) -> None:
         texts = {"careless": len(corpus.careless), "clean": len(corpus.clean)}
     else:
         model, texts = _taught(corpus, held_out, job, settings)
-    if not job.team.is_main:
-        return
 
     arithmetic = Arithmetic.fastest(choose_device(job.device))
     if isinstance(model, SmallModel):
         posts = corpus.clean + corpus.careless
         typical = Random(job.seed).sample(posts, min(len(posts), _POSTS_FOR_RANGES))
         model.ranges = measure_ranges(model.network, Corrector(model, Arithmetic(arithmetic.device)).batches(typical))
+        if 0 < settings.exit_after < len(model.network.layers):
+            add_exits(model, settings.exit_after, corpus, job)
+    if not job.team.is_main:
+        return
     earlier = [*model.card.get("continues", []), model.card["command"]] if settings.start else []
     encoder = model.card.get("encoder", Path(settings.encoder or _ENCODERS[settings.size]).name)
     model.calibration = {}
@@ -135,6 +139,7 @@ def _taught(
         trainable = adapting(model, settings.frozen_layers, arithmetic.int8 and not arithmetic.half)
     else:
         model.network.pieces.requires_grad_(False)  # Rare words would drift away from the common ones.
+        model.network.remove_exits()
         trainable = nullcontext()
     with trainable:
         fit_tagger(model, mixture, corpus, held_out, job, settings.learning_rate, teacher, settings.unlabelled)

@@ -7,21 +7,19 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from models.corrector.features import Reader, Window
+from models.corrector.features import Reader
 from models.corrector.model import SmallModel
-from models.corrector.network import Batch, collate
-from models.corrector.small import SmallTagger
+from models.corrector.network import Batch
 from models.corrector.static_int8 import quantise
 from models.network.device import Arithmetic, choose_device, to_device
 from training.corrector.corpus import Corpus
-from training.corrector.distillation import Unlabelled, divergence, windows_to_imitate
+from training.corrector.distillation import Unlabelled, divergence, with_states
 from training.corrector.pruning import halved
 from training.errors import TrainingError
 from training.job import Job
 from training.loop import Schedule, fit
 from training.progress import say
 
-_PIECES_PER_BATCH = 1024
 _BATCHES_FOR_PRUNING = 50
 _WEIGHT_OF_STATES = 0.25
 
@@ -33,25 +31,22 @@ def slimmed(model: SmallModel, corpus: Corpus, job: Job, learning_rate: float) -
     reader, unlabelled, device = Reader(model.lexicon, model.splitter), Unlabelled(corpus), choose_device(job.device)
 
     def batch_at(_: int, random: Random) -> Batch:
-        windows: list[Window] = []
-        while True:
-            for window in windows_to_imitate(reader, unlabelled.draw(random)):
-                if sum(len(each.pieces) for each in (*windows, window)) > _PIECES_PER_BATCH:
-                    return collate(windows)
-                windows.append(window)
+        return unlabelled.batch(reader, random)
 
     say("corrector: pruning")
     teacher, random = model.network.to(device), Random(job.seed)
     typical = (to_device(batch_at(0, random), device) for _ in range(_BATCHES_FOR_PRUNING))
+    teacher.remove_exits()
     student = halved(teacher, typical)
     if (arithmetic := Arithmetic.fastest(device)).int8 and model.ranges:
         quantise(teacher, model.ranges, arithmetic.half)
 
     def loss_of(batch: Batch) -> Tensor:
         with torch.no_grad():
-            wanted_logits, wanted_states = _with_states(teacher, batch)
-        logits, states = _with_states(student, batch)
-        errors = [functional.mse_loss(*pair) * _WEIGHT_OF_STATES for pair in zip(states, wanted_states, strict=True)]
+            wanted_logits, wanted_states = with_states(teacher, batch)
+        logits, states = with_states(student, batch)
+        pairs = zip(states[1::2], wanted_states[1::2], strict=True)
+        errors = [functional.mse_loss(*pair) * _WEIGHT_OF_STATES for pair in pairs]
         return sum(errors, divergence(logits, wanted_logits) / len(batch.starts))
 
     for name, parameter in student.named_parameters():
@@ -59,13 +54,3 @@ def slimmed(model: SmallModel, corpus: Corpus, job: Job, learning_rate: float) -
     schedule = Schedule(job.steps or 8000, learning_rate, warmup=0.02, weight_decay=0, checkpoint_seconds=120)
     fit(student, batch_at, loss_of, schedule, job, name="corrector")
     return replace(model, network=student)
-
-
-def _with_states(network: SmallTagger, batch: Batch) -> tuple[tuple[Tensor, ...], list[Tensor]]:
-    """The heads' logits, and the states after every second layer."""
-    states: list[Tensor] = []
-    hooks = [layer.register_forward_hook(lambda _, __, out: states.append(out)) for layer in network.layers[1::2]]
-    logits = network(batch)
-    for hook in hooks:
-        hook.remove()
-    return logits, states

@@ -14,6 +14,7 @@ from models.corrector.small import Dimensions, SmallTagger
 from models.pipeline import Pipeline
 from models.post import Post, site_named
 from tests.dumps import write_bodies
+from tests.models.corrector.exits import staying
 from tests.models.corrector.tiny import write_large_encoder
 from training import recipes
 from training.corrector.pruning import halved
@@ -25,8 +26,8 @@ NOUNS = ["list", "file", "table", "query", "page", "server", "cache", "thread"]
 WIDTH = 32
 
 
-def write_encoder(folder: Path) -> Path:
-    """An untrained BERT of one small layer, in the files that the model hub has."""
+def write_encoder(folder: Path, layers: int = 1) -> Path:
+    """An untrained BERT of small layers, in the files that the model hub has."""
     pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "i", "read", "the", "and", "then", "sort", "it", "in", ".", *NOUNS]
     torch.manual_seed(0)
     rows = {"word": len(pieces), "position": 512, "token_type": 2}
@@ -39,15 +40,16 @@ def write_encoder(folder: Path) -> Path:
         "intermediate.dense",
         "output.dense",
     ]
-    for name in (f"encoder.layer.0.{part}" for part in dense):
+    for name in (f"encoder.layer.{at}.{part}" for at in range(layers) for part in dense):
         tensors |= {f"{name}.weight": torch.randn(WIDTH, WIDTH) * 0.1, f"{name}.bias": torch.zeros(WIDTH)}
-    for name in ("embeddings", "encoder.layer.0.attention.output", "encoder.layer.0.output"):
+    norms = [f"encoder.layer.{at}.{part}" for at in range(layers) for part in ("attention.output", "output")]
+    for name in ("embeddings", *norms):
         tensors |= {f"{name}.LayerNorm.weight": torch.ones(WIDTH), f"{name}.LayerNorm.bias": torch.zeros(WIDTH)}
 
     folder.mkdir()
     save_file(tensors, folder / "model.safetensors")
     (folder / "vocab.txt").write_text("\n".join(pieces))
-    sizes = {"hidden_size": WIDTH, "intermediate_size": WIDTH, "num_hidden_layers": 1, "num_attention_heads": 2}
+    sizes = {"hidden_size": WIDTH, "intermediate_size": WIDTH, "num_hidden_layers": layers, "num_attention_heads": 2}
     (folder / "config.json").write_text(json.dumps(sizes))
     return folder
 
@@ -78,6 +80,20 @@ def test_a_tagger_learns_from_a_dump_and_takes_the_shipped_ones_place(tmp_path, 
     size = SmallModel.load(slim.folder).network.dimensions
     assert (size.attention_heads, size.attended, size.hidden) == (1, WIDTH // 2, WIDTH // 2)
     assert recipes.evaluate("corrector", slim)["edited body"]["f05"] == 1
+
+
+def test_early_exits_are_learnt_last_and_afresh(tmp_path, dump):
+    job = Job([dump], tmp_path / "weights", steps=100, device="cpu")
+    settings = [f"encoder={write_encoder(tmp_path / 'bert', 2)}", "learning_rate=0.005", "synthetic=2", "edited=4"]
+    recipes.train("corrector", job, [*settings, "exit_after=1"])
+    assert recipes.evaluate("corrector", job)["edited body"]["f05"] == 1
+    post = Post(site_named("stackoverflow"), "i read the list and the file and then sort it in the page.")
+    assert staying(SmallModel.load(job.folder), post) == ["i"]
+
+    for name, setting in (("further", "edited=4"), ("slim", "slim=true")):
+        later = Job([dump], tmp_path / name, steps=2, device="cpu")
+        recipes.train("corrector", later, [f"start={job.folder}", setting, "exit_after=0"])
+        assert not SmallModel.load(later.folder).network.exits
 
 
 def test_a_large_tagger_learns_through_its_adapter_and_teaches_a_small_one(tmp_path, dump):
