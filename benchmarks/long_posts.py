@@ -23,7 +23,7 @@ SHAPES = {repr(unit): lambda size, unit=unit: unit * (size // len(unit)) for uni
 
 
 def time_lengths():
-    pipeline = LocalScorer(ScoringSettings())
+    pipeline = LocalScorer(ScoringSettings(size="small"))
     site = site_named("datascience")  # It has both code and MathJax, so every model runs.
 
     def cost(body):

@@ -10,6 +10,7 @@ from models.corrector.vetoes import Action
 from models.post.tokens import Gap, is_pronoun_i, key_of, opens_sentence
 
 _LONGEST_PHRASE = 4  # Words, on either side.
+_LONG_SHOUT = 5  # Words.
 
 
 def change_case(tagged: Tagged, at: int) -> Correction | None:
@@ -83,6 +84,8 @@ def unshout(tagged: Tagged, run: list[int]) -> Correction | None:
         else:
             words.append(new)
             chances.append(chance)
+    # Alone, a word such as NEVER may be emphasis. In a long run it is not, so there the surer half speaks for all.
+    chances = sorted(chances)[len(chances) // 2 if len(chances) >= _LONG_SHOUT else 0 :]
     if len(chances) < 2 or min(chances) < 0.5 or not all(tagged.allows(Action.REMOVE, at) for at in run):
         return None
     return Correction(tokens[0].start, tokens[-1].end, " ".join(words), ErrorType.SHOUTING, sum(chances) / len(chances))

@@ -186,7 +186,7 @@ def subjunctive(around: Surroundings, at: int, new: str) -> bool:
     return "that" in clause and not cues("demanding").isdisjoint(clause) and new.lower().startswith(around.keys[at])
 
 
-@_veto(Action.REWORD, "Delete the ⟦file⟧ or files that it made.", "It lists the ⟦file⟧/files.")
+@_veto(Action.REWORD, "I get several ⟦error⟧ or errors.", "It shows which users ⟦is⟧/are online.")
 def one_of_alternatives(around: Surroundings, at: int, new: str) -> bool:
     return around.after(at) == ["/"] or new.lower() in around.before(at, 2) + around.after(at, 2)
 
