@@ -56,12 +56,14 @@ def fit(
     groups: Iterable[tuple[Iterable[nn.Parameter], float]] | None = None,
     validate: Callable[[], Mapping[str, float]] | None = None,
     drawn_together: int = 1,
+    optimiser: torch.optim.Optimizer | None = None,
 ) -> None:
     """Train the model in place, and leave it on the job's device in evaluation mode.
 
     `batch_at(step, random)` must depend on its arguments alone; tensors in what it returns are moved to the device.
     It may run in other processes. If it shares work among the steps of each run of `drawn_together`, one gets them all.
     `groups` pairs parameters with a multiple of the learning rate. `validate` returns figures to report.
+    An `optimiser` replaces AdamW and `groups`. Each of its own groups needs a `multiple`.
     Each stage of a recipe needs its own `name`, which names its checkpoint.
 
     A step follows the mean gradient of `job.batches` batches, which the team's processes share out. So the weights
@@ -76,7 +78,7 @@ def fit(
         raise TrainingError(f"One process has another {differing[0]}. Give every machine the same command and dumps.")
     team.broadcast_tensors(model.state_dict().values())
     trained = [parameter for parameter in model.parameters() if parameter.requires_grad]
-    optimiser = _optimiser(groups or [(trained, 1.0)], schedule)
+    optimiser = optimiser or _optimiser(groups or [(trained, 1.0)], schedule)
     checkpoint = Checkpoint(job, name, run, model, optimiser)
     first = checkpoint.restore()
     progress = _Progress(name, first, schedule.steps)

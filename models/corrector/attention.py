@@ -39,7 +39,7 @@ def _window_attention(queries: Tensor, keys: Tensor, values: Tensor, reach: int 
     asking, (length, width) = queries.shape[1], keys.shape[1:]
     reach = reach if reach is not None and length > reach + 1 else None
     if keys.dtype != torch.bfloat16 or asking < _LONG_WINDOW:
-        floats = (part[None].float() for part in (queries, keys, values))
+        floats = queries[None].float(), keys[None].float(), values[None].float()
         near = None if reach is None else _near(length, reach)
         return functional.scaled_dot_product_attention(*floats, attn_mask=near)[0].to(keys.dtype)
     queries, keys, values = (

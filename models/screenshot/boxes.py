@@ -18,6 +18,7 @@ class Glyph:
     kind: str = "symbol"  # Or one whose size follows its surroundings: delimiter, large, accent or radical.
     leads: int | None = None  # The token that it is the first glyph of, where a space may come before that token.
     opens_cell: bool = False  # Tables are spaced in many ways.
+    opens_limit: bool = False  # MathJax sets limits closer than TeX does.
 
 
 @dataclass(slots=True)

@@ -23,6 +23,14 @@ SPACES = {r"\,": 0.167, r"\;": 0.278, r"\quad": 1.0, r"\qquad": 2.0}  # In ems.
 MAX_TOKENS = 400
 
 _UNSEEN = {r"\label", r"\nonumber", r"\notag", r"\phantom", r"\hphantom", r"\vphantom", r"\hspace", r"\scriptstyle"}
+_SIZES = {
+    r"\tfrac": r"\frac",
+    r"\dfrac": r"\frac",
+    r"\bar": r"\overline",
+    r"\widehat": r"\hat",
+    r"\widetilde": r"\tilde",
+}
+_PLACES = {r"\limits", r"\nolimits", *SPACES}
 _NEGATED = {"=": r"\ne", r"\in": r"\notin", "|": r"\nmid"}
 
 
@@ -44,6 +52,23 @@ def with_names(tokens: Sequence[str]) -> Tokens:
         run = tuple(group)
         named += [_names()[run]] if run in _names() else run
     return tuple(named)
+
+
+def without_sizing(tokens: Sequence[str]) -> Tokens:
+    """Without what only sets sizes and places."""
+    return tuple(_SIZES.get(token, token) for token in tokens if token not in _PLACES)
+
+
+def with_bars_parted(tokens: Sequence[str]) -> Tokens:
+    return tuple(part for token in tokens for part in (("|", "|") if token == r"\|" else (token,)))
+
+
+def with_bars_joined(tokens: Sequence[str]) -> Tokens:
+    return tuple(" ".join(with_bars_parted(tokens)).replace("| |", r"\|").split())
+
+
+def digits_of(tokens: Sequence[str]) -> str:
+    return "".join(letter for token in tokens if (letter := unstyled(token)[1]).isdigit())
 
 
 def group_ends(tokens: Sequence[str]) -> dict[int, int]:

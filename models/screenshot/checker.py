@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -10,25 +11,37 @@ from scipy.special import expit, softmax
 
 from models.latex.tex import TexError
 from models.network.weights import load_weights
-from models.screenshot.canonical import SPACES, Tokens, canonical
-from models.screenshot.costs import ErrorFeatures, Rarities, ScoredMatch
+from models.screenshot.canonical import Tokens, canonical, with_bars_joined, with_bars_parted, without_sizing
+from models.screenshot.costs import ErrorFeatures, Judges, ScoredMatch
 from models.screenshot.drawing import draw, likeness
 from models.screenshot.fonts import faces
 from models.screenshot.grammar import is_grammatical
 from models.screenshot.matching import Match, best_match
+from models.screenshot.prior import Prior
+from models.screenshot.recogniser import FirstReader
 from models.screenshot.serialiser import to_latex
-from models.screenshot.spacing import with_spaces
-from models.screenshot.symbols import UPRIGHT, roles, unstyled
-from models.screenshot.token_edits import apply_edits, candidate_edits, swaps
+from models.screenshot.spacing import as_spaced
+from models.screenshot.symbols import UPRIGHT, pieces, roles, unstyled
+from models.screenshot.token_edits import TokenEdit, apply_edits, candidate_edits, lookalikes, swaps
 from models.screenshot.transcript import CheckedLatex
+from models.screenshot.witness import Witness
 
 NAME = "screenshot-check"
 _ROUNDS, _TRIALS = 4, 10  # Of refining, and in each round.
 _HOPELESS = 0.3  # With this share of the ink unexplained, a reading is not worth refining.
 _OTHERS_SHOWN = 2
+_UNCONFIRMED = 0.6  # The most confidence in a reading that is past a limit.
 # No reading is offered with any feature past these, whatever the calibration makes of the others.
 LIMITS = ErrorFeatures(
-    misfit=np.log(0.2), worst_glyph=1.4, worst_spot=3.3, stray_ink=np.log(0.3), displacement=0.15, doubt=-1
+    misfit=np.log(0.2),
+    worst_glyph=2.2,
+    worst_spot=4.0,
+    stray_ink=np.log(0.3),
+    displacement=0.22,
+    doubt=-1,
+    digit_doubt=-4,
+    dissent=np.inf,
+    oddity=np.inf,
 )
 
 
@@ -40,7 +53,7 @@ class Search:
     tried: dict[Tokens, ScoredMatch | None]
 
     @classmethod
-    def start(cls, ink: np.ndarray, candidates: Iterable[Tokens], rarities: Rarities) -> "Search | None":
+    def start(cls, ink: np.ndarray, candidates: Iterable[Tokens], judges: Judges) -> "Search | None":
         """None if no candidate can be drawn."""
         candidates, matches = list(dict.fromkeys(candidates)), []
         for tokens in candidates:
@@ -50,7 +63,7 @@ class Search:
                 break
         if not matches:
             return None
-        first = ScoredMatch(min(matches, key=lambda match: match.misfit), rarities)
+        first = ScoredMatch(min(matches, key=lambda match: match.misfit), judges)
         search = cls(first, {first.tokens: first})
         search.take_best(candidates)
         return search
@@ -60,46 +73,55 @@ class Search:
             best, self.tried[tokens] = self.best, None
             with suppress(TexError):
                 self.tried[tokens] = ScoredMatch(
-                    Match(tokens, best.match.setting, best.match.stroke), best.rarities, best.unit
+                    Match(tokens, best.match.setting, best.match.stroke), best.judges, best.unit
                 )
         return self.tried.get(tokens)
 
     def take_best(self, candidates: Iterable[Tokens]) -> None:
-        self.best = min(filter(None, [self.best, *map(self.score, candidates)]), key=lambda one: one.cost)
+        for other in filter(None, map(self.score, candidates)):
+            if other is not self.best and other.odds_over(self.best) > 0:
+                self.best = other
 
     def refine(self, others: Sequence[Tokens]) -> None:
         for _ in range(_ROUNDS):
-            before, gains = self.best, {}
-            if before.match.misfit > _HOPELESS:
+            if self.best.match.misfit > _HOPELESS:
                 return
-            for edit in candidate_edits(before, others)[:_TRIALS]:
-                if (after := self.score(apply_edits(before.tokens, [edit]))) and after.cost < before.cost - 0.5:
-                    gains[edit] = after.cost
-            if not gains:
-                return
-            ranked = sorted(gains, key=gains.__getitem__)
-            self.take_best(apply_edits(before.tokens, chosen) for chosen in (ranked[:1], ranked))
+            if not self._improve(candidate_edits(self.best, others)[:_TRIALS]):
+                break
+        for _ in range(_ROUNDS):
+            if not self._improve(lookalikes(self.best.tokens)):
+                break
+        for edit in list(swaps(self.best, -np.inf))[:_OTHERS_SHOWN]:
+            self.score(apply_edits(self.best.tokens, [edit]))
 
-    def others(self) -> list[ScoredMatch]:
-        """Those that say something else than the best, best first."""
+    def _improve(self, edits: Iterable[TokenEdit]) -> bool:
+        before, gains = self.best, {}
+        for edit in edits:
+            if (after := self.score(apply_edits(before.tokens, [edit]))) and (odds := after.odds_over(before)) > 0:
+                gains[edit] = odds
+        ranked = sorted(gains, key=lambda edit: -gains[edit])
+        self.take_best(apply_edits(before.tokens, chosen) for chosen in (ranked[:1], ranked))
+        return bool(gains)
+
+    def others(self) -> list[tuple[float, ScoredMatch]]:
+        """Those that say something else than the best, likeliest first, with the log odds in their favour."""
         said = without_sizing(self.best.tokens)
-        return sorted(
-            (w for w in self.tried.values() if w and without_sizing(w.tokens) != said), key=lambda one: one.cost
-        )
+        others = (other for other in self.tried.values() if other and without_sizing(other.tokens) != said)
+        return sorted(((other.odds_over(self.best), other) for other in others), key=lambda one: -one[0])
 
     def error_features(self) -> ErrorFeatures:
-        return self.best.error_features([other.cost for other in self.others()])
+        return self.best.error_features({other.tokens: odds for odds, other in self.others()})
 
 
-def search_for(ink: np.ndarray, candidates: Sequence[Tokens], rarities: Rarities) -> Search | None:
-    search = Search.start(ink, candidates, rarities)
+def search_for(ink: np.ndarray, candidates: Sequence[Tokens], judges: Judges) -> Search | None:
+    search = Search.start(ink, candidates, judges)
     if search is None:
         return None
     first = search.best
     search.refine(candidates)
     # The type size and face were judged by a reading that has turned out wrong.
     if search.best.match.misfit < 0.6 * first.match.misfit and search.best.match.misfit > 0.02:
-        again = Search.start(ink, [search.best.tokens], rarities)
+        again = Search.start(ink, [search.best.tokens], judges)
         if again and again.best.match.misfit < search.best.match.misfit:
             again.refine(candidates)
             return again
@@ -109,40 +131,45 @@ def search_for(ink: np.ndarray, candidates: Sequence[Tokens], rarities: Rarities
 class Checker:
     """Verifies a reader's candidates against the picture, and gives the best a calibrated confidence."""
 
-    def __init__(self, rarities: Rarities, weights: np.ndarray, bias: float) -> None:
-        self.rarities, self._weights, self._bias = rarities, weights, bias
+    def __init__(self, prior: Prior, reader: FirstReader, weights: np.ndarray, bias: float) -> None:
+        self._prior, self._reader, self._weights, self._bias = prior, reader, weights, bias
 
     @classmethod
-    def load(cls, folder: Path | None = None) -> "Checker":
+    def load(cls, reader: FirstReader, folder: Path | None = None) -> "Checker":
         stored = load_weights(NAME, folder)
-        rarities = dict(zip(stored.card["tokens"].split(), stored.arrays["rarities"].tolist(), strict=True))
-        return cls(rarities, stored.arrays["weights"], float(stored.arrays["bias"][0]))
-
-    def confidence(self, error_features: ErrorFeatures) -> float:
-        return (
-            0.0
-            if np.greater(error_features, LIMITS).any()
-            else float(expit(self._weights @ error_features + self._bias))
-        )
+        if "rarities" in stored.arrays:  # Up to 0.2.0 the check had other error features, so that fit says nothing now.
+            stored = load_weights(NAME)
+        return cls(Prior.load(folder), reader, stored.arrays["weights"], float(stored.arrays["bias"][0]))
 
     def check(self, ink: np.ndarray, candidates: Sequence[Tokens]) -> tuple[CheckedLatex, ...]:
         """The best reading that the candidates lead to, and its closest alternatives."""
-        search = search_for(ink, candidates, self.rarities)
-        if search is None:
+        search = search_for(ink, candidates, Judges(self._prior, Witness(self._reader, ink)))
+        if search is None or not (latex := written(search.best.match)):
             return ()
-        best = search.best
-        confidence = self.confidence(search.error_features()) if is_formula(best.tokens) else 0.0
-        for edit in list(swaps(best, -np.inf))[:_OTHERS_SHOWN]:
-            search.score(apply_edits(best.tokens, [edit]))
-        others = search.others()[:_OTHERS_SHOWN]
+        best, features = search.best, search.error_features()
+        confidence = float(expit(self._weights @ features + self._bias)) if is_formula(best.tokens) else 0.0
+        confirmed = is_within_limits(features)
+        confidence = confidence if confirmed else min(confidence, _UNCONFIRMED)
+
+        others: dict[str, tuple[float, ScoredMatch]] = {}
+        for odds, other in search.others():
+            if len(others) < _OTHERS_SHOWN and (text := written(other.match)) and text != latex:
+                others.setdefault(text, (odds, other))
         # The others share what the best leaves, but none seems surer than it.
-        shares = min(1 - confidence, confidence) * softmax([-other.cost for other in others] or [0])
-        readings: dict[str, CheckedLatex] = {}
-        for scored, chance in zip([best, *others], [confidence, *shares], strict=False):
-            with suppress(TexError):
-                reading = _reading(ink, scored.match, float(chance))
-                readings.setdefault(reading.latex, reading)
-        return tuple(readings.values())
+        shares = min(1 - confidence, confidence) * softmax([odds for odds, _ in others.values()] or [0])
+
+        def similarity(scored: ScoredMatch) -> float:
+            return likeness(ink, draw(scored.match.box, 32)[0])
+
+        rest = zip(others.items(), shares.tolist(), strict=False)
+        return (
+            CheckedLatex(latex, confidence, similarity(best), confirmed),
+            *(CheckedLatex(text, share, similarity(other)) for (text, (_, other)), share in rest),
+        )
+
+
+def is_within_limits(features: ErrorFeatures) -> bool:
+    return not np.greater(features, LIMITS).any()
 
 
 def is_formula(tokens: Tokens) -> bool:
@@ -154,21 +181,27 @@ def is_formula(tokens: Tokens) -> bool:
     return mathematical and is_grammatical(tokens) and len(symbols) >= 3 and words <= max(len(symbols) / 2, 10)
 
 
-def without_sizing(tokens: Tokens) -> Tokens:
-    """Without what only sets sizes and places."""
-    same = {
-        r"\tfrac": r"\frac",
-        r"\dfrac": r"\frac",
-        r"\bar": r"\overline",
-        r"\widehat": r"\hat",
-        r"\widetilde": r"\tilde",
-    }
-    return tuple(same.get(token, token) for token in tokens if token not in (r"\limits", r"\nolimits", *SPACES))
+def written(match: Match) -> str | None:
+    """Its LaTeX. That is read back, so that the text offered is the one that was checked, and is None if it differs."""
+
+    def drawn(tokens: Tokens) -> list[str]:
+        return [piece for token in with_bars_parted(without_sizing(tokens)) for piece in pieces(token)]
+
+    with suppress(TexError):
+        latex = to_latex(_with_norms(as_spaced(match)))
+        if drawn(canonical(latex)) == drawn(match.tokens):
+            return latex
+    return None
 
 
-def _reading(ink: np.ndarray, match: Match, confidence: float) -> CheckedLatex:
-    """What is written is read back, so that the text offered is the one that was checked."""
-    latex = to_latex(with_spaces(match))
-    if without_sizing(canonical(latex)) != without_sizing(match.tokens):
-        confidence = 0.0
-    return CheckedLatex(latex, confidence, likeness(ink, draw(match.box, 32)[0]))
+def _with_norms(tokens: Tokens) -> Tokens:
+    r"""Two bars and \| can hardly be told apart. So ||x|| becomes \|x\|, and |a\|b| becomes |a||b|."""
+    joined = with_bars_joined(tokens)
+    if "|" not in joined:
+        return tokens if joined.count(r"\|") % 2 else joined
+    opened: list[str] = []
+    for before, token in pairwise(("", *tokens)):
+        if roles().get(token) == "fence":
+            closes = opened[-1:] == [token] and roles().get(before) not in ("binary", "relation")
+            opened = opened[:-1] if closes else [*opened, token]
+    return with_bars_parted(tokens) if r"\|" in opened else tokens

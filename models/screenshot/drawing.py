@@ -18,7 +18,7 @@ def _pixels(shape: Shape, em: int) -> tuple[np.ndarray, int, int]:
     return shape.font.pixels(shape, em)
 
 
-def draw(box: Box, em: int) -> tuple[np.ndarray, float, float]:
+def draw(box: Box, em: int, rule: float = RULE) -> tuple[np.ndarray, float, float]:
     """Its ink, with a margin, and the column and row of its origin."""
     left, right, bottom, top = box.ink_bounds()
     x, y = (0.25 - left) * em, (top + 0.25) * em
@@ -28,7 +28,7 @@ def draw(box: Box, em: int) -> tuple[np.ndarray, float, float]:
         column, row = round(x + glyph.x * em) - column, round(y - glyph.y * em) - row
         page[row : row + pixels.shape[0], column : column + pixels.shape[1]] += pixels
     for line in box.lines:
-        row, thickness = round(y - (line.y + RULE / 2) * em), max(round(RULE * em), 1)
+        row, thickness = round(y - (line.y + rule / 2) * em), max(round(rule * em), 1)
         page[row : row + thickness, round(x + line.left * em) : round(x + line.right * em)] = 1
     return np.minimum(page, 1), x, y
 

@@ -18,7 +18,7 @@ class NotAFormula(Exception):
 
 
 def ink_of(picture: Image.Image) -> np.ndarray:
-    """The ink of an RGB picture, dark on light or light on dark. Raises Refused."""
+    """The ink of an RGB picture, dark on light or light on dark. Raises NotAFormula."""
     colours = _off_paper(_trimmed(picture))
     strongest = np.maximum(np.maximum(colours[0], colours[1]), colours[2])
     if strongest.max() < 50:
@@ -77,7 +77,7 @@ def _check_layout(ink: np.ndarray, labels: np.ndarray, sizes: np.ndarray) -> flo
 def _check_one_ink(colours: np.ndarray, strongest: np.ndarray, labels: np.ndarray, em: float) -> None:
     """Highlighting and coloured marks are the author's own message, which a transcription would lose."""
     full = strongest.max()
-    near_ink = ndimage.maximum_filter(labels > 0, 2 * int(0.1 * em + 1.5) + 1)
+    near_ink = ndimage.maximum_filter(strongest > 0.2 * full, 2 * int(0.1 * em + 1.5) + 1)
     # Compression leaves specks round strokes, but a wash or a pale stroke is unbroken.
     tinted = ndimage.minimum_filter(np.abs(colours).max(0) > 0.055 * full, 2)
     if (tinted & ~near_ink).sum() > 0.06 * em * em:

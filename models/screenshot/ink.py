@@ -34,14 +34,19 @@ def blobs(ink: np.ndarray, level: float = 0.3) -> tuple[np.ndarray, np.ndarray]:
 def guess_em(sizes: np.ndarray) -> float:
     """The type size in pixels, to within a quarter or so, from the sizes of the blobs. Bars and dots don't count."""
     heights, widths = sizes.T
-    letters = heights[(widths < 3 * heights) & (heights > 0.18 * np.percentile(heights, 90))]
+    letters = heights[(widths < 3 * heights) & (heights > 0.18 * _quantile(heights, 0.9))]
     if not len(letters):
         return float(heights.max())
-    letters = letters[letters < 2.6 * np.median(letters)]
+    letters = letters[letters < 2.6 * _quantile(letters, 0.5)]
     return float(np.exp(np.log(letters).mean()) / 0.64)
 
 
 def full_strength(ink: np.ndarray) -> np.ndarray:
     """Faint ink made as dark as any."""
     strokes = ink[ink > 0.3 * ink.max()]
-    return np.minimum(ink / np.percentile(strokes, 95), 1.2).astype(np.float32) if len(strokes) else ink
+    return np.minimum(ink / _quantile(strokes, 0.95), 1.2).astype(np.float32) if len(strokes) else ink
+
+
+def _quantile(values: np.ndarray, share: float) -> float:
+    """NumPy's own takes ten times as long on so few, which was a fifth of drawing a picture to train on."""
+    return float(np.sort(values)[int(share * len(values))])

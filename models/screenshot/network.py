@@ -4,6 +4,7 @@ The decoder is also told which cell it last attended to, and its attention can f
 one. Training gives it the true cells, so all steps run at once, and it learns in minutes and not days.
 """
 
+import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ import torch
 from torch import Tensor, nn
 
 CELL = (8, 4)  # A cell's height and width in pixels.
-_REACH = (4, 20)  # Offsets beyond this many cells count as equal.
+_REACH = (4, 20)  # How many offsets are told apart, in each direction.
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,7 @@ class RecogniserSize:
     layers: int = 3  # In each of the two dense blocks.
     features: int = 128
     hidden: int = 192
+    near: int = 20  # Offsets across are exact to this many cells. Each further class of them is 30% wider.
 
 
 class EncodedPictures(NamedTuple):
@@ -54,6 +56,7 @@ class Recogniser(nn.Module):
     def __init__(self, tokens: int, size: RecogniserSize) -> None:
         super().__init__()
         features, hidden = size.features, size.hidden
+        self._near = size.near
         self.dense_net = nn.Sequential(
             _convolution(1, size.channels // 4, 4, 2),
             _convolution(size.channels // 4, size.channels, 4, 2),
@@ -93,18 +96,25 @@ class Recogniser(nn.Module):
     ) -> tuple[Tensor, Tensor, tuple[Tensor, Tensor]]:
         """Given tokens and their cells, both (pictures, steps): the next token's and cell's logits, and the state."""
         hidden, state = self.decoder(torch.cat([self.embedding(tokens), at_cells(memory, cells)], -1), state)
-        down, across = (
-            (places - places[cells, None]).clamp(-reach, reach)
-            for places, reach in zip(memory.places.T, _REACH, strict=True)
-        )  # (pictures, steps, cells)
-        offsets = (down + _REACH[0]) * (2 * _REACH[1] + 1) + across + _REACH[1]
         scores = self.query(hidden) @ memory.keys.transpose(1, 2) / 4
-        scores = scores.float() + 4 * self.favour(hidden).gather(2, offsets).float() - shunned
+        favour = (4 * self.favour(hidden).float()).gather(2, self._offsets(memory.places, cells))
+        scores = scores.float() + favour - shunned
 
         attention = scores.softmax(-1)
         seen = attention @ memory.features
         moved = (attention @ memory.places.float() - memory.places[cells]) / scores.new_tensor([1, 3])
         return self.output(seen + self.combine(torch.cat([hidden, seen, moved.clamp(-4, 4)], -1))), scores, state
+
+    def _offsets(self, places: Tensor, cells: Tensor) -> Tensor:
+        """(pictures, steps, cells): the class of each cell's offset. Far ones matter, to go back for a denominator."""
+        down, across = (
+            torch.arange(last + 1, device=cells.device) - along[cells, None]
+            for along, last in zip(places.T, places[-1].tolist(), strict=True)
+        )
+        far = self._near + ((across.abs().clamp(min=self._near) / self._near).log() / math.log(1.3)).round().long()
+        across = across.clamp(-far, far).clamp(-_REACH[1], _REACH[1]) + _REACH[1]
+        down = down.clamp(-_REACH[0], _REACH[0]) + _REACH[0]
+        return (down[..., None] * (2 * _REACH[1] + 1) + across[..., None, :]).flatten(2)
 
 
 def at_cells(memory: EncodedPictures, cells: Tensor) -> Tensor:

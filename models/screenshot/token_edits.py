@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -10,11 +11,12 @@ from scipy import ndimage
 
 from models.latex.tex import TexError
 from models.screenshot.alternatives import best_templates
-from models.screenshot.canonical import FRACTIONS, Tokens, group_ends, with_names
-from models.screenshot.costs import RAREST, ScoredMatch
+from models.screenshot.canonical import FRACTIONS, Tokens, group_ends, with_bars_joined, with_bars_parted, with_names
+from models.screenshot.costs import ScoredMatch
 from models.screenshot.glyph_templates import EM
+from models.screenshot.grammar import GrammarState
 from models.screenshot.matching import fit_glyph
-from models.screenshot.symbols import pieces, roles
+from models.screenshot.symbols import pieces, roles, table
 from models.screenshot.typeset import typeset
 
 _MOST_STRAYS = 2
@@ -49,8 +51,9 @@ def candidate_edits(scored: ScoredMatch, others: Sequence[Tokens]) -> list[Token
     glyphs, typical = scored.match.box.glyphs, np.median(scored.misfits)
     poor = (scored.misfits > 2.5 * typical + 0.04) | (scored.displacements > 0.11)
     suspects = [glyphs[at].token for at in np.argsort(-scored.misfits) if poor[at]]
+    disputed = [at for at, dissent in scored.opinion.dissent.items() if dissent > 3 and at < len(scored.tokens)]
     found = [*swaps(scored, 0), *_borrowed(scored.tokens, others), *_insertions(scored)]
-    return list(dict.fromkeys([*found, *_other_widths(scored.tokens), *restructured(scored.tokens, suspects)]))
+    return list(dict.fromkeys([*found, *restructured(scored.tokens, suspects + disputed)]))
 
 
 def swaps(scored: ScoredMatch, least_odds: float) -> Iterator[TokenEdit]:
@@ -87,11 +90,33 @@ def _borrowed(tokens: Tokens, others: Sequence[Tokens]) -> Iterator[TokenEdit]:
                     break
 
 
-def _other_widths(tokens: Tokens) -> Iterator[TokenEdit]:
+def lookalikes(tokens: Tokens) -> Iterator[TokenEdit]:
+    """Other forms that leave nearly the same ink. Nothing in the residual points to them, so all are tried."""
+    ends = group_ends(tokens)
+
+    def past_scripts(at: int) -> int:
+        return past_scripts(ends[at + 1] + 1) if at < len(tokens) and tokens[at] in _SCRIPTS else at
+
     for at, token in enumerate(tokens):
-        for pair in _WIDER.items():
-            if token in pair and tokens[at + 3 : at + 4] == ("}",):
-                yield TokenEdit(at, at + 1, (pair[token == pair[0]],))
+        if token in table()["accents"] or token == r"\overline":
+            last = ends[at + 1]
+            if last == at + 3:
+                yield from (TokenEdit(at, at + 1, (two[token == two[0]],)) for two in _WIDER.items() if token in two)
+                if (end := past_scripts(last + 1)) > last + 1:
+                    yield TokenEdit(last, end, (*tokens[last + 1 : end], "}"))
+            elif past_scripts(at + 3) == last:
+                for accent in (token, *(narrow for narrow, wide in _WIDER.items() if wide == token)):
+                    yield TokenEdit(at, last + 1, (accent, "{", tokens[at + 2], "}", *tokens[at + 3 : last]))
+        elif token == r"\prime" and at and tokens[at - 1] not in ("{", token):
+            end = next((end for end in range(at, len(tokens)) if tokens[end] != token), len(tokens))
+            yield TokenEdit(at, end, ("^", "{", *tokens[at:end], "}"))
+        elif tokens[at : at + 2] == ("|", "|"):
+            yield TokenEdit(at, at + 2, (r"\|",))
+        elif token == r"\|":
+            yield TokenEdit(at, at + 1, ("|", "|"))
+    # Either end of a norm is unlikely to change alone.
+    wholes = with_bars_parted(tokens), with_bars_joined(tokens)
+    yield from (TokenEdit(0, len(tokens), whole) for whole in wholes if whole != tokens)
 
 
 def restructured(tokens: Tokens, suspects: list[int]) -> Iterator[TokenEdit]:
@@ -152,7 +177,7 @@ def _identified(scored: ScoredMatch, x: float, y: float) -> list[tuple[str, int,
         reach = round(6 * face.size(level)), 3
         for symbol, column, row in best_templates(match.residual, face, level, match.stroke, x, y + reach[0], reach, 3):
             placed = fit_glyph(match.residual, face.shape(symbol, level), match.stroke, column, row, (0, 0))
-            cost = scored.rarities.get(symbol, RAREST) - placed.gain / scored.unit
+            cost = scored.judges.prior.rarity(symbol) - placed.gain / scored.unit
             found.append((cost, symbol, level, placed.x, placed.y))
     return [guess[1:] for guess in sorted(found)[:3]]
 
@@ -160,6 +185,7 @@ def _identified(scored: ScoredMatch, x: float, y: float) -> list[tuple[str, int,
 def _placed(scored: ScoredMatch, guesses: list[tuple[str, int, float, float]]) -> list[TokenEdit]:
     """The places among the tokens that would put one of those symbols where it is."""
     match, tokens, trials = scored.match, scored.tokens, []
+    states = list(accumulate(tokens, GrammarState.after, initial=GrammarState()))
     for symbol, level, x, y in guesses:
         nearest = int(np.argmin([abs(p.x - x) + abs(p.y - y) / 2 + 0.2 * EM * (p.x > x) for p in match.glyph_fits]))
         anchor = match.box.glyphs[nearest].token
@@ -167,6 +193,9 @@ def _placed(scored: ScoredMatch, guesses: list[tuple[str, int, float, float]]) -
         forms = [(symbol,), *((mark, "{", symbol, "}") for mark in _SCRIPTS if level)]
         for at in range(max(anchor - 3, 0), min(anchor + 6, len(tokens) + 1)):
             for form in forms:
+                depth = sum(map(states[at].owners.count, _SCRIPTS)) + (len(form) > 1)
+                if not states[at].allows(form[0]) or depth > level + (level == 2):
+                    continue
                 with suppress(TexError):
                     box = typeset((*tokens[:at], *form, *tokens[at:]), match.setting.face, match.setting.display)
                     [new] = [glyph for glyph in box.glyphs if at <= glyph.token < at + len(form)]

@@ -34,7 +34,8 @@ class Transcriber:
     """
 
     def __init__(self, device: str = "auto", weights: Path | None = None) -> None:
-        self.reader, self.checker = FirstReader.load(device, weights), Checker.load(weights)
+        self.reader = FirstReader.load(device, weights)
+        self.checker = Checker.load(self.reader, weights)
 
     def read(self, picture: Image) -> Transcript:
         try:
@@ -57,7 +58,8 @@ class Transcriber:
             ):
                 if new := parsed([latex]):
                     earlier = parsed([reading.latex for reading in transcripts[at].readings[:1]])
-                    transcripts[at] = Transcript(self.checker.check(inks[at], new + earlier), reader="second")
+                    if readings := self.checker.check(inks[at], new + earlier):
+                        transcripts[at] = Transcript(readings, reader="second")
         return transcripts
 
 

@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-_SURE = 0.9  # The first reader errs far more often than the second, so below this the second is asked as well.
-
 
 class CheckedLatex(NamedTuple):
     """One reading of a picture, after it was drawn again and compared."""
@@ -11,6 +9,7 @@ class CheckedLatex(NamedTuple):
     latex: str
     confidence: float  # The calibrated chance that it is exactly right.
     similarity: float  # The paper's likeness of its drawing to the picture, from 0 to 1.
+    confirmed: bool = False  # Whether it is within all the check's limits.
 
 
 class Transcript(NamedTuple):
@@ -21,10 +20,9 @@ class Transcript(NamedTuple):
     reader: str = ""  # The one that gave the best reading.
 
     def offer(self, threshold: float) -> CheckedLatex | None:
-        """A reading that failed the check outright is never offered, however low the threshold."""
+        """A reading that the check could not confirm is never offered, however low the threshold."""
         best = next(iter(self.readings), None)
-        return best if best and best.confidence > 0 and best.confidence >= threshold else None
+        return best if best and best.confirmed and best.confidence > 0 and best.confidence >= threshold else None
 
     def wants_second_reader(self, threshold: float) -> bool:
-        least = max(threshold, _SURE) if self.reader == "first" else threshold
-        return not self.refusal and self.offer(least) is None
+        return not self.refusal and self.offer(threshold) is None

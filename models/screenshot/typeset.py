@@ -187,6 +187,8 @@ class _Typesetter:
     def _stacked(self, base: Box, below: Box | None, above: Box | None, style: Style) -> Box:
         width = max(part.width for part in (base, below, above) if part)
         box = Box().put(base, (width - base.width) / 2)
+        for limit in filter(None, (below, above)):
+            limit.glyphs[0].opens_limit = True
         if below:
             y = -base.depth - max(0.167, 0.6 - below.height) - below.height
             box.put(below, (width - below.width - base.slant) / 2, y).depth += 0.1

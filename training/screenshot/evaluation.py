@@ -4,15 +4,16 @@ import json
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from statistics import mean
 from typing import Any, TypeVar
 
 import numpy as np
 
+from models.doubts import LEAST_DOUBT
 from models.latex.tex import TexError
-from models.screenshot.canonical import Tokens
-from models.screenshot.checker import without_sizing
+from models.screenshot.canonical import Tokens, digits_of
 from models.screenshot.decoding import BadPicture, decode
 from models.screenshot.drawing import draw, likeness
 from models.screenshot.fonts import faces
@@ -24,6 +25,7 @@ from models.screenshot.typeset import typeset
 from training.errors import TrainingError
 from training.metrics import bleu
 from training.screenshot.renderers import LabelledPicture
+from training.screenshot.samples import is_right
 
 Result = TypeVar("Result")
 _MOST_PIXELS = 16_000_000
@@ -78,11 +80,11 @@ def measure(
         return scores | {"offered": _offers(truths, transcripts, threshold, formulas)} | times
 
     transcriber.checker.check(inks[0], transcriber.reader.read(inks[0]))  # The first use draws all the glyphs.
-    beams, reading = zip(*(_timed(lambda ink=ink: transcriber.reader.read(ink)) for ink in inks), strict=True)  # type: ignore[misc]
-    firsts, whole = zip(*(_timed(lambda one=one: transcriber.read(one.picture)) for one, _ in passed), strict=True)  # type: ignore[misc]
-    result["first reader"] = report(
-        list(beams), list(firsts), reading=_seconds(reading), with_the_check=_seconds(whole)
-    )
+    beams, reading = zip(*(_timed(partial(transcriber.reader.read, ink)) for ink in inks), strict=True)
+    checks = (_timed(partial(transcriber.checker.check, *both)) for both in zip(inks, beams, strict=True))
+    checked, checking = zip(*checks, strict=True)
+    firsts = [Transcript(one, reader="first") for one in checked]
+    result["first reader"] = report(list(beams), firsts, reading=_seconds(reading), checking=_seconds(checking))
     if second:
         remembered = _CachedReader(second, inks)
         blank = [(one.picture, Transcript()) for one, _ in passed]
@@ -140,7 +142,7 @@ def _scores(
     if not cases:
         return {}
     return {
-        "exact": round(sum(without_sizing(best) == without_sizing(truth) for _, truth, best in cases) / formulas, 3),
+        "exact": round(sum(is_right(best, truth) for _, truth, best in cases) / formulas, 3),
         "bleu": bleu([(list(truth), list(best)) for _, truth, best in cases]),
         "likeness": round(100 * mean(_likeness(ink, best) for ink, _, best in cases), 1),
     }
@@ -149,10 +151,19 @@ def _scores(
 def _offers(
     truths: list[Tokens | None], transcripts: Sequence[Transcript], threshold: float, formulas: int
 ) -> dict[str, float]:
-    offers = [(truth, offer) for truth, one in zip(truths, transcripts, strict=True) if (offer := one.offer(threshold))]
-    right = sum(
-        truth is not None and without_sizing(parsed([offer.latex])[0]) == without_sizing(truth)
-        for truth, offer in offers
-    )
-    shares = {"precision": round(right / max(len(offers), 1), 3), "recall": round(right / max(formulas, 1), 3)}
-    return {"offers": len(offers), "right": right, **shares}
+    offers, doubts = [], []
+    for truth, one in zip(truths, transcripts, strict=True):
+        if offer := one.offer(threshold):
+            offers.append((truth, parsed([offer.latex])[0]))
+        elif one.readings and one.readings[0].confidence >= LEAST_DOUBT:
+            doubts.append((truth, parsed([one.readings[0].latex])[0]))
+    right, right_doubts = (sum(is_right(read, truth) for truth, read in some) for some in (offers, doubts))
+    return {
+        "offers": len(offers),
+        "right": right,
+        "precision": round(right / max(len(offers), 1), 3),
+        "recall": round(right / max(formulas, 1), 3),
+        "with a wrong digit": sum(truth is not None and digits_of(read) != digits_of(truth) for truth, read in offers),
+        "doubts": len(doubts),
+        "right doubts": right_doubts,
+    }

@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
+from itertools import accumulate
 from random import Random
 from typing import NamedTuple
 
@@ -17,15 +18,17 @@ from models.screenshot.canonical import END, LINES, ROW_END, TABLES, Tokens
 from models.screenshot.fonts import Face
 from models.screenshot.grammar import EDGE
 from models.screenshot.network import CELL, Recogniser, at_cells
-from models.screenshot.recogniser import MARGIN, as_batch
+from models.screenshot.recogniser import as_batch, cells_at
 from models.screenshot.symbols import roles, table
-from training.loop import IGNORED
+from training.loop import IGNORED, Schedule
 from training.screenshot.formulas import varied
+from training.screenshot.muon import Muon
 from training.screenshot.synthesis import SyntheticPicture, example
 
-_SORTED_TOGETHER = 48  # Batches. Sorting by size spares most of the padding.
-_HEIGHTS = (20, 28, 44, 60)
-_LARGEST = (76, 436)  # Pixels.
+SORTED_TOGETHER = 96  # Batches. Sorting by size spares most of the padding.
+_HEIGHTS = (20, 28, 36, 44, 52)
+_LARGEST = (92, 628)  # Pixels.
+_LONG = 60  # Tokens. Up to this, a formula is drawn the oftener the longer it is, since people picture long ones.
 
 
 class PictureBatch(NamedTuple):
@@ -34,6 +37,13 @@ class PictureBatch(NamedTuple):
     given_cells: Tensor
     wanted: Tensor
     wanted_cells: Tensor
+
+
+class HeldSchedule(Schedule):
+    """The rate stays at its peak until the last 40% of the steps."""
+
+    def rate_factor(self, step: int) -> float:
+        return min((step + 1) / 60, 1, (self.steps - step) / (0.4 * self.steps))
 
 
 def vocabulary() -> list[str]:
@@ -46,19 +56,21 @@ class PictureBatches:
 
     def __init__(self, formulas: Sequence[Tokens], faces: Sequence[Face], size: int, seed: int, lanes: int = 1) -> None:
         self._formulas, self._faces, self._size, self._seed = formulas, faces, size, seed
+        self._shares = list(accumulate(min(len(tokens), _LONG) for tokens in formulas))
         self._numbers = {token: number for number, token in enumerate(vocabulary())}
         self._drawn = lru_cache(lanes)(self._draw)  # Each of a step's batches comes from a group of its own.
 
     def __call__(self, step: int, random: Random) -> PictureBatch:
-        group, at = divmod(step, _SORTED_TOGETHER)
+        group, at = divmod(step, SORTED_TOGETHER)
         return self._batch(self._drawn(group)[at], random)
 
     def _draw(self, group: int) -> list[list[SyntheticPicture]]:
         random = Random(f"{self._seed} pictures {group}")
         examples: list[SyntheticPicture] = []
-        while len(examples) < self._size * _SORTED_TOGETHER:
+        while len(examples) < self._size * SORTED_TOGETHER:
             with suppress(TexError):
-                drawn = example(varied(random.choice(self._formulas), random), self._faces, random)
+                [tokens] = random.choices(self._formulas, cum_weights=self._shares)
+                drawn = example(varied(tokens, random), self._faces, random)
                 if np.less_equal(drawn.ink.shape, _LARGEST).all():
                     examples.append(drawn)
         examples.sort(
@@ -77,8 +89,7 @@ class PictureBatches:
         noise = np.random.default_rng(random.getrandbits(32))
 
         def cells(places: np.ndarray, spread: float) -> np.ndarray:
-            places = np.add(places, (MARGIN // 2, MARGIN)) + noise.normal(0, spread, places.shape)
-            return np.clip(places // CELL, 0, grid - 1) @ (grid[1], 1)
+            return cells_at(places + noise.normal(0, spread, places.shape), grid)
 
         for row, (_, tokens, places) in enumerate(examples):
             numbers, length = [self._numbers[token] for token in (*tokens, EDGE)], len(tokens) + 1
@@ -87,6 +98,12 @@ class PictureBatches:
             given_cells[row, 1:length] = cells(np.array(places[:-1]), 0.8)
             wanted_cells[row, :length] = cells(np.array(places), 0.3)
         return PictureBatch(pictures, *map(torch.from_numpy, (given, given_cells, wanted, wanted_cells)))
+
+
+def optimiser(network: Recogniser) -> Muon:
+    ends = {network.dense_net[0][0].weight, network.embedding.weight, network.output.weight, network.favour.weight}  # type: ignore[index]
+    matrices = [one for one in network.parameters() if one.ndim > 1 and one not in ends]
+    return Muon(matrices, [one for one in network.parameters() if one.ndim == 1 or one in ends], weight_decay=0.05)
 
 
 def loss(network: Recogniser, batch: PictureBatch) -> Tensor:

@@ -1,12 +1,14 @@
 """The check, with the shipped calibration, on pictures from another renderer."""
 
+import numpy as np
 import pytest
 from PIL import ImageDraw
 
 from models.assessment import DEFAULT_THRESHOLDS
+from models.network.weights import save_weights
 from models.post import Kind
 from models.screenshot.canonical import canonical
-from models.screenshot.checker import is_formula
+from models.screenshot.checker import NAME, Checker, is_formula
 from models.screenshot.gate import ink_of
 from models.screenshot.transcript import Transcript
 from tests.models.screenshot.drawn import FORMULA, one_symbol_in, screenshot, unreadable
@@ -61,6 +63,48 @@ def test_a_slip_is_mended(offer, truth, reading, face):
 def test_a_wrong_reading_is_never_offered(offer, truth, reading):
     offered = offer(screenshot(truth), reading)
     assert offered is None or canonical(offered) == canonical(truth)
+
+
+@pytest.mark.parametrize(
+    ("truth", "reading"),
+    [
+        ("p < 0.0051 + q", r"p < 0.005\mathrm{l} + q"),
+        (r"\bar{x}_1 + y = 2", r"\bar{x_1} + y = 2"),
+        (r"\overline{x_1} + y = 2", r"\bar{x}_1 + y = 2"),
+        ("|a||b| = |ab|", r"|a\|b| = |ab|"),
+        ("y = ||a| - |b||", r"y = \|a| - |b\|"),
+        (r"y = \|x\| + 1", "y = ||x|| + 1"),
+        (r"\hat{\beta}_0 + \tilde{\mu}_2 = y", r"\hat{\beta_0} + \tilde{\mu_2} = y"),
+        ("T_{ab'} = u + 1", r"T_{ab\prime} = u + 1"),
+    ],
+)
+@pytest.mark.parametrize("size", [16, 26])
+def test_a_lookalike_is_not_offered(offer, truth, reading, size):
+    offered = offer(screenshot(truth, size), reading)
+    assert offered is None or canonical(offered) == canonical(truth)
+
+
+def test_doubled_bars_are_written_as_a_norm(offer):
+    assert offer(screenshot("y = ||x|| + 1"), "y = ||x|| + 1") == r"y = \|x\| + 1"
+
+
+def test_a_longer_word_is_not_cut_at_the_name_of_a_function(transcriber):
+    picture = screenshot(r"y = \mathrm{arccosh}(2x) + 1")
+    best, *_ = transcriber.checker.check(ink_of(picture), [canonical(r"y = \arccos\mathrm{h}(2x) + 1")])
+    assert best.latex == r"y = \mathrm{arccosh}(2x) + 1"
+
+
+def test_a_reading_past_a_limit_is_not_offered_at_any_threshold(transcriber):
+    checked = transcriber.checker.check(ink_of(unreadable()), [canonical(r"a + b * c = \bullet d")])
+    assert checked
+    assert Transcript(checked).offer(0) is None
+
+
+def test_a_calibration_from_an_earlier_release_gives_way_to_the_shipped_one(transcriber, tmp_path):
+    arrays = {"rarities": np.ones(1), "weights": np.zeros(7), "bias": np.array([9.0])}
+    save_weights(NAME, tmp_path, arrays, {"tokens": "x"})
+    ink, readings = ink_of(screenshot()), [canonical(FORMULA)]
+    assert Checker.load(transcriber.reader, tmp_path).check(ink, readings) == transcriber.checker.check(ink, readings)
 
 
 def test_the_best_of_several_readings_wins(offer):

@@ -4,8 +4,10 @@ from random import Random
 import pytest
 import torch
 
+from models.network.weights import SHIPPED
 from models.screenshot.canonical import canonical
 from models.screenshot.fonts import faces
+from models.screenshot.prior import Prior
 from models.screenshot.transcriber import Transcriber
 from tests.dumps import write_dump
 from tests.models.screenshot.drawn import FORMULA, plot, screenshot
@@ -14,6 +16,7 @@ from training.dumps.dump import Dump
 from training.errors import TrainingError
 from training.job import Job
 from training.screenshot.formulas import formulas_in
+from training.screenshot.muon import Muon
 from training.screenshot.recognition import PictureBatches
 from training.screenshot.synthesis import example
 
@@ -33,7 +36,7 @@ def dump(tmp_path):
 def test_formulas_are_deduplicated_by_their_canonical_form(tmp_path):
     same = [r"x^2_i + {a \over b}", r"x_{i}^{2} + \frac{a}{b} \label{one}"]
     dump = dump_of(tmp_path, [*same, "x+1=2", r"\color{red} x + y = 2", "x +" * 100])
-    assert formulas_in([dump], "train", 100) == [canonical(same[0])]
+    assert formulas_in([dump], "train", 100) == {canonical(same[0]): same[0]}
 
 
 def test_a_dump_without_formulas_is_named_as_the_cause(tmp_path):
@@ -55,14 +58,31 @@ def test_a_batch_depends_only_on_its_step():
     assert all(map(torch.equal, one(5, Random(5)), other(5, Random(5))))
 
 
-def test_training_writes_both_models_and_they_load(dump, tmp_path):
+def test_training_writes_the_three_models_and_they_load(dump, tmp_path):
     recipes.train("screenshot", Job([dump], tmp_path / "out", steps=2, device="cpu"), TINY)
     assert sorted(path.name for path in (tmp_path / "out").glob("*.json")) == [
         "screenshot-check.json",
+        "screenshot-prior.json",
         "screenshot.json",
     ]
-    checker = Transcriber("cpu", tmp_path / "out").checker
-    assert checker.rarities["x"] < checker.rarities.get(r"\aleph", 11)
+    prior = Prior.load(tmp_path / "out")
+    assert prior.rarity("x") < prior.rarity(r"\aleph")
+    assert Transcriber("cpu", tmp_path / "out").read(plot()).refusal
+
+
+def test_a_reader_of_another_size_cannot_be_trained_on(dump, tmp_path):
+    with pytest.raises(TrainingError, match="another size"):
+        recipes.train("screenshot", Job([dump], tmp_path / "out", steps=2, device="cpu"), [*TINY, f"start={SHIPPED}"])
+
+
+def test_muon_moves_a_matrix_equally_far_in_all_directions():
+    torch.manual_seed(0)
+    matrix, bias = torch.nn.Parameter(torch.zeros(8, 4, 2, 2)), torch.nn.Parameter(torch.zeros(8))
+    matrix.grad, bias.grad = torch.randn(8, 4, 2, 2) * torch.logspace(0, 1, 8).view(8, 1, 1, 1), torch.ones(8)
+    Muon([matrix], [bias], weight_decay=0).step()
+    sizes = torch.linalg.svdvals(matrix.detach().flatten(1))
+    assert sizes.max() / sizes.min() < 2
+    assert (bias < 0).all()
 
 
 def test_evaluating_on_labelled_pictures(dump, tmp_path):
@@ -72,4 +92,4 @@ def test_evaluating_on_labelled_pictures(dump, tmp_path):
     (tmp_path / "cases.jsonl").write_text("\n".join(map(json.dumps, cases)))
     figures = recipes.evaluate("screenshot", Job([dump], tmp_path, device="cpu"), [f"labelled={tmp_path}/cases.jsonl"])
     assert (figures["gate"]["formulas passed"], figures["gate"]["others passed"]) == (1, 0)
-    assert figures["first reader"]["offered"] == {"offers": 1, "right": 1, "precision": 1, "recall": 1}
+    assert figures["first reader"]["offered"].items() >= {"offers": 1, "right": 1, "recall": 1}.items()
