@@ -29,10 +29,13 @@ def find_places(post: Post, need: str, words: Sequence[Word], probabilities: np.
         return []
     layout = post.layout("body")
     places: list[Phrase] = []
+    refused_to = -1  # Code that touches a refused word would grow into the same place.
     for at in marked:
-        if places and words[at].end <= places[-1].end:
+        word = words[at]
+        if places and word.end <= places[-1].end:
             continue
-        if not (span := _place_round(layout, need, words, at, probabilities)):
+        if word.start == refused_to or not (span := _place_round(layout, need, words, at, probabilities)):
+            refused_to = word.end if need == "code_format" and word.text not in MARKS else -1
             continue
         place = Phrase(*span, round(float(probabilities[at]), 3))
         while (
